@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# The one build entry. Each folder's *.mk adds to these lists:
+#   SOURCES        the runner's C files, main apart; unit tests link against them too
+#   LIBRARIES      pkg-config names that the runner links
+#   HELPERS        built files that go under libexec/lttng-bench or share/lttng-bench
+#   PACKAGES       Debian packages needed to build and run
+#   TEST_PACKAGES  Debian packages needed by the tests and linters
+#   TIDY_SOURCES   further C files that clang-tidy can read with the runner's flags
+
+VERSION := 1.0.0
+
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+# A cross compiler has a pkg-config of the same prefix.
+PKG_CONFIG ?= $(if $(filter %-linux-gnu-gcc %-linux-gnueabihf-gcc,$(CC)),$(CC:gcc=))pkg-config
+CC_FOR_BUILD ?= cc
+
+RUNNER := $(BUILD)/bin/lttng-bench
+LIBEXEC := $(BUILD)/libexec/lttng-bench
+SHARE := $(BUILD)/share/lttng-bench
+# SANITIZE instruments the runner and the unit tests. Workers are what is measured, so they stay plain.
+SANITIZE ?=
+
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
+BASE_FLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -Ibench -I$(BUILD)/gen
+# Libraries' headers count as system headers, so that our warnings apply to our code only.
+pkg_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
+pkg_libs = $(or $(shell $(PKG_CONFIG) --libs $(1)),$(error missing libraries; run "make deps"))
+# Expanded once, and late enough for "make deps run" to see what deps installed.
+RUNNER_FLAGS = $(eval RUNNER_FLAGS := $(BASE_FLAGS) -DVERSION='"$(VERSION)"' \
+	$(call pkg_cflags,$(LIBRARIES)))$(RUNNER_FLAGS)
+RUNNER_LIBS = $(call pkg_libs,$(LIBRARIES)) -lm
+
+SOURCES :=
+LIBRARIES :=
+HELPERS :=
+PACKAGES := gcc libc6-dev pkg-config
+TEST_PACKAGES :=
+TIDY_SOURCES :=
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:
+
+include $(sort $(filter-out $(BUILD)/% build/% tests/%,$(wildcard */*.mk */*/*.mk)))
+include $(sort $(wildcard tests/*.mk tests/*/*.mk))
+
+OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
+ARCHIVE := $(BUILD)/obj/runner.a
+
+.PHONY: all run deps clean
+all: $(RUNNER) $(HELPERS)
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(RUNNER_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
+
+$(ARCHIVE): $(OBJECTS)
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+$(RUNNER): $(BUILD)/obj/bench/cli/main.o $(OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) $^ $(RUNNER_LIBS) -o $@
+
+run: all
+	$(RUNNER) run $(ARGS)
+
+deps:
+	@scripts/install-packages $(PACKAGES) $(if $(filter-out deps all run install,$(MAKECMDGOALS)),$(TEST_PACKAGES))
+
+# Nothing may be compiled while its headers are still being installed.
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "base/paths.h"
+
+#include <ftw.h>
+#include <stdio.h>
+
+#include "base/guardian.h"
+
+/* The daemon's sockets go below the scratch folder, and a socket's path has 107 bytes at most. */
+#define TMPDIR_LENGTH_MAX 40
+
+static char *scratch_path;
+static struct guardian *scratch_guardian;
+
+static char *path_under_prefix(const char *folder, const char *name)
+{
+	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+	g_autofree char *path = NULL;
+
+	if (!program)
+		g_error("cannot read /proc/self/exe: /proc must be mounted");
+	path = g_build_filename(program, "..", "..", folder, "lttng-bench", name, NULL);
+	return g_canonicalize_filename(path, NULL);
+}
+
+char *path_of_helper(const char *name)
+{
+	return path_under_prefix("libexec", name);
+}
+
+char *path_of_data(const char *name)
+{
+	return path_under_prefix("share", name);
+}
+
+static void remove_scratch_folder(void *path)
+{
+	folder_remove(path);
+}
+
+const char *scratch_folder(GError **error)
+{
+	if (scratch_path)
+		return scratch_path;
+
+	g_autofree char *parent = g_canonicalize_filename(g_get_tmp_dir(), NULL);
+	g_autofree char *name = g_uuid_string_random();
+	g_autofree char *path = g_strdup_printf(
+		"%s/lttng-bench.%.8s", strlen(parent) > TMPDIR_LENGTH_MAX ? "/tmp" : parent, name);
+
+	/* The guardian comes first, so that the folder never exists without one. */
+	scratch_guardian = guardian_start(remove_scratch_folder, path, error);
+	if (!scratch_guardian)
+		return NULL;
+	if (mkdir(path, 0700)) {
+		error_errno(error, "cannot create the temporary folder %s", path);
+		g_clear_pointer(&scratch_guardian, guardian_dismiss);
+		return NULL;
+	}
+	scratch_path = g_steal_pointer(&path);
+	return scratch_path;
+}
+
+void scratch_remove(void)
+{
+	if (scratch_path)
+		folder_remove(scratch_path);
+	g_clear_pointer(&scratch_guardian, guardian_dismiss);
+	g_clear_pointer(&scratch_path, g_free);
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+			int type G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
+{
+	remove(path);
+	return 0;
+}
+
+void folder_remove(const char *path)
+{
+	nftw(path, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
+}
+
+char *file_read_stripped(const char *path)
+{
+	char *text;
+
+	return g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : NULL;
+}

@@ -1,0 +1,155 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "base/process.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define FAILURE_FD (COMMAND_SHARED_FD + 1)
+#define CPUS_MAX 8192
+
+static bool pin(const struct command *command)
+{
+	cpu_set_t set[CPUS_MAX / CPU_SETSIZE] = { 0 };
+
+	for (size_t i = 0; i < command->cpu_count; i++)
+		CPU_SET_S(command->cpus[i], sizeof(set), set);
+	return !command->cpu_count || sched_setaffinity(0, sizeof(set), set) == 0;
+}
+
+/* Leaves descriptors 0 to FAILURE_FD as the command wants them, and no others. */
+static bool arrange_descriptors(const struct command *command, int *failure_fd)
+{
+	int null_fd = open("/dev/null", O_RDWR);
+	int output_fd = command->output_fd ?: null_fd;
+	int wanted[] = { null_fd, output_fd, command->error_fd ?: output_fd,
+			 command->shared_fd ?: null_fd, *failure_fd };
+
+	/* Out of the way first, as a source may sit where another must go. */
+	for (int fd = 0; fd <= FAILURE_FD; fd++) {
+		if (wanted[fd] <= FAILURE_FD)
+			wanted[fd] = fcntl(wanted[fd], F_DUPFD, FAILURE_FD + 1);
+		if (wanted[fd] < 0)
+			return false;
+	}
+	*failure_fd = wanted[FAILURE_FD];
+	for (int fd = 0; fd <= FAILURE_FD; fd++) {
+		bool keep =
+			fd < COMMAND_SHARED_FD || (fd == COMMAND_SHARED_FD && command->shared_fd);
+
+		if (dup3(wanted[fd], fd, keep ? 0 : O_CLOEXEC) < 0)
+			return false;
+	}
+	*failure_fd = FAILURE_FD;
+	closefrom(FAILURE_FD + 1);
+	return true;
+}
+
+static G_NORETURN void become(const struct command *command, pid_t parent, int failure_fd)
+{
+	sigset_t none;
+
+	setpgid(0, 0);
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	for (int number = 1; number < SIGRTMIN; number++)
+		signal(number, SIG_DFL);
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	if (getppid() == parent && pin(command) && arrange_descriptors(command, &failure_fd) &&
+	    (!command->folder || chdir(command->folder) == 0))
+		execvpe(command->argv[0], (char *const *)command->argv, command->env ?: environ);
+
+	int cause = errno;
+
+	_exit(write(failure_fd, &cause, sizeof(cause)) < 0 ? 126 : 127);
+}
+
+pid_t process_start(const struct command *command, GError **error)
+{
+	pid_t parent = getpid();
+	int failure[2];
+
+	if (pipe2(failure, O_CLOEXEC)) {
+		error_errno(error, "cannot start %s", command->argv[0]);
+		return -1;
+	}
+
+	pid_t pid = fork();
+	int cause = errno;
+
+	if (pid == 0)
+		become(command, parent, failure[1]);
+	close(failure[1]);
+	if (pid < 0 || TEMP_FAILURE_RETRY(read(failure[0], &cause, sizeof(cause))) > 0) {
+		process_kill(pid);
+		error_set(error, "cannot start %s%s%s: %s", command->argv[0],
+			  command->folder ? " in " : "", command->folder ?: "", g_strerror(cause));
+		pid = -1;
+	}
+	close(failure[0]);
+	return pid;
+}
+
+void process_kill(pid_t pid)
+{
+	if (pid <= 0)
+		return;
+	kill(pid, SIGKILL);
+	TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));
+}
+
+pid_t process_fork_aside(const char *name, GError **error)
+{
+	sigset_t all, previous;
+
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, &previous);
+
+	pid_t pid = fork();
+
+	if (pid == 0) {
+		setsid();
+		prctl(PR_SET_NAME, name);
+		return 0;
+	}
+	if (pid < 0)
+		error_errno(error, "cannot start %s", name);
+	sigprocmask(SIG_SETMASK, &previous, NULL);
+	return pid;
+}
+
+char *process_describe_status(int wait_status)
+{
+	if (WIFSIGNALED(wait_status))
+		return g_strdup_printf("was killed by signal %d (%s)", WTERMSIG(wait_status),
+				       g_strsignal(WTERMSIG(wait_status)));
+	return g_strdup_printf("exited with status %d", WEXITSTATUS(wait_status));
+}
+
+int process_log_create(GError **error)
+{
+	int fd = memfd_create("log", MFD_CLOEXEC);
+
+	if (fd < 0)
+		error_errno(error, "cannot create a log in memory");
+	else
+		fcntl(fd, F_SETFL, O_APPEND);
+	return fd;
+}
+
+char *process_log_read(int fd, size_t limit_bytes)
+{
+	struct stat status;
+	off_t end = fstat(fd, &status) ? 0 : status.st_size;
+	size_t size = (size_t)MIN((guint64)end, limit_bytes);
+	char *text = g_malloc(size + 1);
+	ssize_t got = pread(fd, text, size, end - (off_t)size);
+
+	text[MAX(got, 0)] = '\0';
+	return g_strstrip(text);
+}

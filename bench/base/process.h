@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Single child processes. For a command that may start others, see process-tree.h. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/error.h"
+
+/* Where a child finds `struct command`'s shared_fd. */
+#define COMMAND_SHARED_FD 3
+
+/* A descriptor left at 0 means none. Standard input is always /dev/null. */
+struct command {
+	const char *const *argv; /* argv[0] is looked up in our PATH. */
+	char *const *env;	 /* NULL: ours. */
+	const char *folder;	 /* NULL: ours. */
+	int output_fd;		 /* Standard output. None: /dev/null. */
+	int error_fd;		 /* Standard error. None: as standard output. */
+	int shared_fd;
+	const unsigned int *cpus; /* The CPUs to run on, if cpu_count is not 0. */
+	size_t cpu_count;
+};
+
+/*
+ * Starts a command in a process group of its own, with default signals and none of our other
+ * descriptors. It is killed if we die. Returns its id, or -1.
+ */
+pid_t process_start(const struct command *command, GError **error);
+
+/* Kills and reaps a child. Does nothing if pid is not positive. */
+void process_kill(pid_t pid);
+
+/*
+ * fork() for a process that must outlive us: it has a name and session of its own, so that what
+ * is aimed at our name or group misses it, and starts with every signal blocked.
+ */
+pid_t process_fork_aside(const char *name, GError **error);
+
+/* "exited with status 1" or "was killed by signal 9 (Killed)". The caller frees it. */
+char *process_describe_status(int wait_status);
+
+/* A file in memory for a child's output. Returns its descriptor, or -1. */
+int process_log_create(GError **error);
+
+/* The last `limit_bytes` of such a file, without blanks at either end. The caller frees it. */
+char *process_log_read(int fd, size_t limit_bytes);

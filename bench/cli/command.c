@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/command.h"
+
+GStrv subcommand_parse(const struct subcommand *subcommand, char **arguments,
+		       const GOptionEntry *entries, const GOptionEntry *more_entries,
+		       GError **error)
+{
+	g_autofree char *usage = g_strconcat("lttng-bench ", subcommand->name, NULL);
+	g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autoptr(GError) cause = NULL;
+	g_auto(GStrv) remaining = NULL;
+	const GOptionEntry rest[] = {
+		{ G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &remaining, NULL,
+		  subcommand->arguments },
+		G_OPTION_ENTRY_NULL,
+	};
+
+	g_set_prgname(usage);
+	g_option_context_set_summary(context, subcommand->summary);
+	g_option_context_add_main_entries(context, entries, NULL);
+	if (more_entries)
+		g_option_context_add_main_entries(context, more_entries, NULL);
+	g_option_context_add_main_entries(context, rest, NULL);
+	g_strv_builder_add(builder, usage);
+	g_strv_builder_addv(builder, (const char **)arguments);
+
+	g_auto(GStrv) argv = g_strv_builder_end(builder);
+
+	if (!g_option_context_parse_strv(context, &argv, &cause)) {
+		error_usage(error, "%s (see \"%s --help\")", cause->message, usage);
+		return NULL;
+	}
+	return remaining ? g_steal_pointer(&remaining) : g_new0(char *, 1);
+}

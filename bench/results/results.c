@@ -1,0 +1,182 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "results/results.h"
+
+#include "results/statistics.h"
+
+static char *make_key(unsigned int cpus, const char *benchmark, const char *variant,
+		      const char *metric)
+{
+	return g_strdup_printf("%u_cpus.%s.%s.%s", cpus, benchmark, variant, metric);
+}
+
+static void series_destroy(void *data)
+{
+	struct series *series = data;
+
+	g_array_unref(series->passes);
+	g_free(series->invalid);
+	g_free(series);
+}
+
+static void skip_destroy(void *data)
+{
+	struct skip *skip = data;
+
+	g_free(skip->reason);
+	g_free(skip);
+}
+
+struct results *results_create(void)
+{
+	struct results *results = g_new0(struct results, 1);
+
+	results->series = g_ptr_array_new_with_free_func(series_destroy);
+	results->skipped = g_ptr_array_new_with_free_func(skip_destroy);
+	results->warnings = g_ptr_array_new_with_free_func(g_free);
+	results->about = json_object();
+	results->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	results->declared = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+	return results;
+}
+
+void results_destroy(struct results *results)
+{
+	if (!results)
+		return;
+	g_hash_table_unref(results->declared);
+	g_hash_table_unref(results->by_key);
+	json_decref(results->about);
+	g_ptr_array_unref(results->warnings);
+	g_ptr_array_unref(results->skipped);
+	g_ptr_array_unref(results->series);
+	g_free(results);
+}
+
+const struct metric *results_declare(struct results *results, const struct metric *metric)
+{
+	for (size_t i = 0; i < METRIC_COUNT; i++)
+		if (g_str_equal(metrics[i].name, metric->name))
+			return &metrics[i];
+
+	struct metric *copy = g_hash_table_lookup(results->declared, metric->name);
+
+	if (!copy) {
+		copy = g_memdup2(metric, sizeof(*metric));
+		copy->name = g_intern_string(metric->name);
+		copy->unit = g_intern_string(metric->unit);
+		g_hash_table_insert(results->declared, (char *)copy->name, copy);
+	}
+	return copy;
+}
+
+struct series *results_find(const struct results *results, unsigned int cpus, const char *benchmark,
+			    const char *variant, const char *metric)
+{
+	g_autofree char *key = make_key(cpus, benchmark, variant, metric);
+
+	return g_hash_table_lookup(results->by_key, key);
+}
+
+struct series *results_series(struct results *results, unsigned int cpus, const char *benchmark,
+			      const char *variant, const struct metric *metric)
+{
+	struct series *series = results_find(results, cpus, benchmark, variant, metric->name);
+
+	if (series)
+		return series;
+	series = g_new(struct series, 1);
+	*series = (struct series){
+		.cpus = cpus,
+		.benchmark = g_intern_string(benchmark),
+		.variant = g_intern_string(variant),
+		.metric = metric,
+		.passes = g_array_new(false, false, sizeof(double)),
+	};
+	g_ptr_array_add(results->series, series);
+	g_hash_table_insert(results->by_key, series_key(series), series);
+	return series;
+}
+
+void results_truncate(struct results *results, guint count)
+{
+	for (guint i = count; i < results->series->len; i++) {
+		g_autofree char *key = series_key(results->series->pdata[i]);
+
+		g_hash_table_remove(results->by_key, key);
+	}
+	g_ptr_array_set_size(results->series, (gint)count);
+}
+
+void results_skip(struct results *results, const char *benchmark, const char *reason)
+{
+	struct skip *skip = g_new(struct skip, 1);
+
+	*skip = (struct skip){ g_intern_string(benchmark), g_strdup(reason) };
+	g_ptr_array_add(results->skipped, skip);
+}
+
+void results_warn(struct results *results, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+
+	g_autofree char *text = g_strdup_vprintf(format, arguments);
+
+	va_end(arguments);
+	if (!g_ptr_array_find_with_equal_func(results->warnings, text, g_str_equal, NULL))
+		g_ptr_array_add(results->warnings, g_steal_pointer(&text));
+}
+
+json_t *results_details(struct results *results, unsigned int cpus, const char *benchmark)
+{
+	g_autofree char *count = g_strdup_printf("%u_cpus", cpus);
+
+	return json_member(json_member(json_member(results->about, "details"), count), benchmark);
+}
+
+json_t *json_member(json_t *parent, const char *name)
+{
+	if (!json_is_object(json_object_get(parent, name)))
+		json_object_set_new(parent, name, json_object());
+	return json_object_get(parent, name);
+}
+
+json_t *json_text(const char *text)
+{
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+
+	return json_string(valid);
+}
+
+char *series_key(const struct series *series)
+{
+	return make_key(series->cpus, series->benchmark, series->variant, series->metric->name);
+}
+
+void series_add_pass(struct series *series, double value)
+{
+	g_array_append_val(series->passes, value);
+
+	struct estimate estimate =
+		estimate_location(&g_array_index(series->passes, double, 0), series->passes->len);
+
+	series->estimate = estimate.value;
+	series->low = estimate.value - estimate.half_width;
+	series->high = estimate.value + estimate.half_width;
+}
+
+void series_recenter(struct series *series, double estimate)
+{
+	series->low = estimate - (series->estimate - series->low);
+	series->high = estimate + (series->high - series->estimate);
+	series->estimate = estimate;
+}
+
+void series_invalidate(struct series *series, const char *reason)
+{
+	g_free(series->invalid);
+	series->invalid = g_strdup(reason);
+	g_array_set_size(series->passes, 0);
+	series->estimate = series->low = series->high = 0;
+}

@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What a run found. Measuring fills it in, and reporters only read it. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/auto.h"
+#include "base/error.h"
+#include "results/metric.h"
+
+#define VARIANT_BASELINE "baseline"
+#define VARIANT_DISABLED "tracing_disabled"
+#define VARIANT_ENABLED "tracing_enabled"
+
+/* The value of one key: <cpus>_cpus.<benchmark>.<variant>.<metric>. */
+struct series {
+	unsigned int cpus;
+	const char *benchmark; /* Interned. */
+	const char *variant;   /* Interned. */
+	const struct metric *metric;
+	GArray *passes; /* double: each pass's value. */
+	/* The 95% interval. All three are equal for an exact value; none is set if `invalid` is. */
+	double estimate, low, high;
+	char *invalid; /* Why there is no number; NULL if there is one. */
+};
+
+struct skip {
+	const char *benchmark; /* Interned. */
+	char *reason;	       /* With the remedy. */
+};
+
+struct results {
+	bool complete;
+	GPtrArray *series;   /* struct series, in the order of measuring. */
+	GPtrArray *skipped;  /* struct skip */
+	GPtrArray *warnings; /* char * */
+	/*
+	 * An object of everything else, saved as top-level members of benchmarks.json:
+	 *   platform     system, node, release, version, machine, processor
+	 *   environment  text, flat: lttng_bench, lttng_tools, lttng_ust, compiler, cpu_model,
+	 *                governor, turbo, smt, clock_source, cpu_limit ("pinning" or "hotplug"),
+	 *                isolation, and each LTTNG_* variable under its own name
+	 *   started      ISO 8601, UTC;  duration_s;  measuring_s;  seed
+	 *   plan         the resolved suite
+	 *   details      "<N>_cpus" -> benchmark -> free-form object (see results_details())
+	 */
+	json_t *about;
+	GHashTable *by_key;   /* Private. */
+	GHashTable *declared; /* Private. */
+};
+
+struct results *results_create(void);
+void results_destroy(struct results *results);
+DEFINE_AUTO(results, results_destroy);
+
+/* Declares a metric that is not built in. Copies it; the first of a name wins. Borrowed result. */
+const struct metric *results_declare(struct results *results, const struct metric *metric);
+
+/* Finds or adds a series. Borrowed; valid until it is removed or results_destroy(). */
+struct series *results_series(struct results *results, unsigned int cpus, const char *benchmark,
+			      const char *variant, const struct metric *metric);
+
+/* NULL if there is none. */
+struct series *results_find(const struct results *results, unsigned int cpus, const char *benchmark,
+			    const char *variant, const char *metric);
+
+/* Removes every series from index `count` on. */
+void results_truncate(struct results *results, guint count);
+
+void results_skip(struct results *results, const char *benchmark, const char *reason);
+
+/* Adds a warning unless it is there already. */
+void results_warn(struct results *results, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/*
+ * The object for what is not a metric: per phase ("cost", "start", "latency") its passes, rounds,
+ * preempted_slices and stopped_by ("precision" or "time"); "proof" and "library" per variant.
+ * Made on first use. Borrowed.
+ */
+json_t *results_details(struct results *results, unsigned int cpus, const char *benchmark);
+
+/* The object under `name` in `parent`, made on first use. Borrowed. */
+json_t *json_member(json_t *parent, const char *name);
+
+/* A JSON string of any bytes; those that are not UTF-8 become U+FFFD. */
+json_t *json_text(const char *text);
+
+/* The caller frees it. */
+char *series_key(const struct series *series);
+
+/* Adds a pass's value, and estimates again from all of them. */
+void series_add_pass(struct series *series, double value);
+
+/* Moves the estimate, and its interval with it. */
+void series_recenter(struct series *series, double estimate);
+
+void series_invalidate(struct series *series, const char *reason);

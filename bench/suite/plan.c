@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "suite/plan.h"
+
+#include "results/results.h"
+
+#define DEFAULT_PRECISION_PCT 0.25
+#define DEFAULT_TIMEOUT_S 15
+
+static void configuration_destroy(void *data)
+{
+	struct configuration *configuration = data;
+
+	g_free(configuration->name);
+	g_strfreev(configuration->contexts);
+	g_free(configuration->filter);
+	g_strfreev(configuration->env);
+	g_free(configuration);
+}
+
+static void event_call_destroy(void *data)
+{
+	struct event_call *call = data;
+
+	g_free(call->arguments);
+	g_free(call->setup);
+	g_free(call);
+}
+
+struct plan *plan_create(void)
+{
+	struct plan *plan = g_new(struct plan, 1);
+	struct configuration *enabled = g_new0(struct configuration, 1);
+
+	*plan = (struct plan){
+		.benchmarks = g_ptr_array_new_with_free_func(g_free),
+		.cpu_counts = g_array_new(false, false, sizeof(unsigned int)),
+		.configurations = g_ptr_array_new_with_free_func(configuration_destroy),
+		.precision_pct = DEFAULT_PRECISION_PCT,
+		.timeout_s = DEFAULT_TIMEOUT_S,
+		.seed = g_random_int(),
+		.event_calls =
+			g_hash_table_new_full(g_str_hash, g_str_equal, g_free, event_call_destroy),
+	};
+	enabled->name = g_strdup(VARIANT_ENABLED);
+	g_ptr_array_add(plan->configurations, enabled);
+	return plan;
+}
+
+void plan_destroy(struct plan *plan)
+{
+	if (!plan)
+		return;
+	g_hash_table_unref(plan->event_calls);
+	g_strfreev(plan->counters);
+	g_ptr_array_unref(plan->configurations);
+	g_array_unref(plan->cpu_counts);
+	g_ptr_array_unref(plan->benchmarks);
+	g_free(plan);
+}
