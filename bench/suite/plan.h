@@ -7,6 +7,8 @@
 #include "base/auto.h"
 #include "base/error.h"
 
+struct server;
+
 enum session_mode {
 	SESSION_SNAPSHOT,
 	SESSION_DISCARD,   /* With a consumer writing a trace. */
@@ -33,6 +35,7 @@ struct event_call {
 };
 
 struct plan {
+	char *description;     /* Or NULL. */
 	GPtrArray *benchmarks; /* char *: names. */
 	bool benchmarks_named; /* By the user, so one that cannot run is a failure, not a skip. */
 	GArray *cpu_counts;    /* unsigned int. Empty: the default sweep. */
@@ -40,13 +43,14 @@ struct plan {
 	/* struct configuration. The first is tracing_enabled, and the suite's own follow it. */
 	GPtrArray *configurations;
 	double time_s; /* Budget per benchmark and CPU count. 0: the default for these variants. */
-	double precision_pct;
-	double timeout_s; /* The longest wait for a daemon or a worker. */
+	double precision_pct; /* 0: use the whole budget. */
+	double timeout_s;     /* The longest wait for a daemon or a worker. */
 	uint32_t seed;
 	bool latency;
 	bool hotplug;
 	GStrv counters;		 /* Performance counter names, or NULL. */
 	GHashTable *event_calls; /* "provider:event" -> struct event_call */
+	struct server *server;	 /* For `app`: see suite/server.h. Or NULL. */
 };
 
 /* A plan with tracing_enabled, default limits, a random seed and no benchmark. */
