@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The settings of the processor and the kernel that move a measurement. */
+#pragma once
+
+#include "machine/finding.h"
+
+/*
+ * Adds CPU model, governor, turbo, SMT, clock source, CPU quota and load, as read from sys/ and
+ * proc/ under `root`. Takes about 2 ms.
+ */
+void conditions_examine(GPtrArray *findings, const char *root);

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "machine/machine.h"
+
+#include <lttng/ust-version.h>
+#include <sys/utsname.h>
+
+#include "base/process-tree.h"
+#include "machine/conditions.h"
+
+#define VERSION_TIMEOUT_S 5
+
+#ifdef __clang__
+#define COMPILER "clang " __clang_version__
+#else
+#define COMPILER "gcc " __VERSION__
+#endif
+
+static void examine_daemon(GPtrArray *findings)
+{
+	AUTO_FD discard = process_log_create(NULL);
+	const struct command command = {
+		.argv = (const char *const[]){ "lttng-sessiond", "--version", NULL },
+		.error_fd = MAX(discard, 0),
+	};
+	g_autoptr(GError) error = NULL;
+	g_autofree char *version = NULL;
+
+	process_tree_run(&command, VERSION_TIMEOUT_S, &version, &error);
+
+	struct finding *finding =
+		findings_add(findings, "LTTng-tools", "lttng_tools", "%s", version ?: "unknown");
+
+	if (error)
+		finding_flag(finding, SEVERITY_ERROR,
+			     "%s; install lttng-tools, or add its bin folder to PATH",
+			     error->message);
+}
+
+void machine_examine(GPtrArray *findings)
+{
+	findings_add(findings, "lttng-bench", "lttng_bench", VERSION);
+	examine_daemon(findings);
+	/* The library cannot be asked for its version: this is what the workers were built with. */
+	findings_add(findings, "LTTng-UST", "lttng_ust", LTTNG_UST_VERSION);
+	findings_add(findings, "Compiler", "compiler", COMPILER);
+	conditions_examine(findings, "/");
+}
+
+static void describe_platform(json_t *platform, const json_t *environment)
+{
+	struct utsname name = { 0 };
+
+	uname(&name);
+	json_object_set_new(platform, "system", json_text(name.sysname));
+	json_object_set_new(platform, "node", json_text(name.nodename));
+	json_object_set_new(platform, "release", json_text(name.release));
+	json_object_set_new(platform, "version", json_text(name.version));
+	json_object_set_new(platform, "machine", json_text(name.machine));
+	json_object_set(platform, "processor", json_object_get(environment, "cpu_model"));
+}
+
+/* No other variable is recorded: results get published, and environments hold secrets. */
+static void record_lttng_variables(json_t *environment)
+{
+	g_auto(GStrv) names = g_listenv();
+
+	for (char **name = names; *name; name++)
+		if (g_str_has_prefix(*name, "LTTNG_"))
+			json_object_set_new(environment, *name, json_text(g_getenv(*name)));
+}
+
+void machine_describe(struct results *results)
+{
+	g_autoptr(GPtrArray) findings = findings_create();
+	json_t *platform = json_member(results->about, "platform");
+	json_t *environment = json_member(results->about, "environment");
+
+	machine_examine(findings);
+	for (guint i = 0; i < findings->len; i++) {
+		const struct finding *finding = findings->pdata[i];
+
+		if (finding->key)
+			json_object_set_new(environment, finding->key, json_text(finding->value));
+		/* An error is left to the step that fails on it, which knows more. */
+		if (finding->severity == SEVERITY_WARNING)
+			results_warn(results, "%s (%s): %s", finding->label, finding->value,
+				     finding->remedy);
+	}
+	record_lttng_variables(environment);
+	describe_platform(platform, environment);
+}
