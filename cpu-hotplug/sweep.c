@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cpu-hotplug/sweep.h"
+
+#include <stdio.h>
+
+#include "cpu-hotplug/hotplug.h"
+#include "cpu-hotplug/topology.h"
+#include "results/results.h"
+
+/* The default sweep takes every count up to this one, and powers of two above it. */
+#define DENSE_COUNT_MAX 8
+
+struct cpu_sweep {
+	const char *root;
+	GArray *counts;
+	GArray *order; /* A count of N uses the first N. */
+	struct hotplug *hotplug;
+};
+
+static bool is_wanted(const struct plan *plan, const GArray *given, unsigned int count,
+		      unsigned int maximum)
+{
+	if (plan->all_cpu_counts)
+		return true;
+	if (given->len)
+		return cpu_list_has(given, count);
+	return count <= DENSE_COUNT_MAX || count == maximum || !(count & (count - 1));
+}
+
+static bool resolve_counts(struct cpu_sweep *sweep, const struct plan *plan, const GArray *allowed,
+			   GError **error)
+{
+	g_autoptr(GArray) given =
+		cpu_list_of((const unsigned int *)plan->cpu_counts->data, plan->cpu_counts->len);
+	g_autofree char *names = cpu_list_format(allowed);
+
+	for (guint i = 0; i < given->len; i++)
+		if (!cpu_list_at(given, i) || cpu_list_at(given, i) > allowed->len)
+			return error_usage(
+				error,
+				"cannot measure on %u CPUs: only %u %s online and allowed (%s)",
+				cpu_list_at(given, i), allowed->len,
+				allowed->len == 1 ? "is" : "are", names);
+	for (unsigned int step = 0; step < allowed->len; step++) {
+		/* Downwards, hotplug switches each CPU once. */
+		unsigned int count = plan->hotplug ? allowed->len - step : step + 1;
+
+		if (is_wanted(plan, given, count, allowed->len))
+			g_array_append_val(sweep->counts, count);
+	}
+	return true;
+}
+
+/* The online CPUs that have no switch, which every count must therefore use. */
+static GArray *permanent_cpus(const char *root, GError **error)
+{
+	GArray *cpus = sysfs_cpus(root, "online", error);
+
+	for (guint i = cpus ? cpus->len : 0; i--;)
+		if (sysfs_cpu_is_removable(root, cpu_list_at(cpus, i)))
+			g_array_remove_index(cpus, i);
+	return cpus;
+}
+
+static bool prepare_hotplug(struct cpu_sweep *sweep, const GArray *allowed, GError **error)
+{
+	unsigned int smallest = cpu_list_at(sweep->counts, sweep->counts->len - 1);
+	g_autoptr(GArray) permanent = permanent_cpus(sweep->root, error);
+
+	if (!permanent)
+		return false;
+
+	g_autofree char *names = cpu_list_format(permanent);
+
+	if (!cpu_list_includes(allowed, permanent))
+		return error_set(
+			error,
+			"cannot use hotplug: CPUs that cannot go offline (%s) are not all allowed to this process (allow them, or drop --hotplug)",
+			names);
+	if (permanent->len > smallest)
+		return error_set(
+			error,
+			"cannot reach %u online CPU(s): CPUs %s cannot go offline (ask for %u or more with --cpus, or drop --hotplug)",
+			smallest, names, permanent->len);
+	sweep->order = topology_order(sweep->root, allowed, permanent);
+	sweep->hotplug = hotplug_begin(sweep->root, error);
+	/* Only trying tells whether the kernel lets a CPU go, and come back. */
+	return sweep->hotplug && cpu_sweep_enter(sweep, smallest, error) &&
+	       hotplug_restore(sweep->hotplug, error);
+}
+
+struct cpu_sweep *cpu_sweep_create_at(const char *root, const GArray *allowed,
+				      const struct plan *plan, GError **error)
+{
+	struct cpu_sweep *sweep = g_new(struct cpu_sweep, 1);
+	g_autoptr(GError) unrestored = NULL;
+
+	*sweep = (struct cpu_sweep){ .root = root, .counts = cpu_list_create() };
+	if (!plan->hotplug)
+		sweep->order = topology_order(root, allowed, NULL);
+	if (resolve_counts(sweep, plan, allowed, error) &&
+	    (!plan->hotplug || prepare_hotplug(sweep, allowed, error)))
+		return sweep;
+	if (!cpu_sweep_finish(sweep, &unrestored)) {
+		g_clear_error(error);
+		g_propagate_error(error, g_steal_pointer(&unrestored));
+	}
+	return NULL;
+}
+
+/* It comes before the allowed CPUs are read, as those leave out any that are offline. */
+static bool settle_earlier_run(const struct plan *plan, GError **error)
+{
+	bool repaired;
+
+	if (geteuid() != 0) {
+		if (plan->hotplug)
+			return error_set(
+				error,
+				"cannot take CPUs offline: %s (run as root, or drop --hotplug)",
+				g_strerror(EACCES));
+		if (state_file_exists(MACHINE_ROOT))
+			fputs("lttng-bench: another run has taken CPUs offline; if it has died, run \"lttng-bench doctor --restore\" as root\n",
+			      stderr);
+		return true;
+	}
+	if (!hotplug_repair(MACHINE_ROOT, &repaired, error))
+		return false;
+	if (repaired)
+		fputs("lttng-bench: restored the CPUs that an earlier run left offline\n", stderr);
+	return true;
+}
+
+struct cpu_sweep *cpu_sweep_create(const struct plan *plan, GError **error)
+{
+	if (!settle_earlier_run(plan, error))
+		return NULL;
+
+	g_autoptr(GArray) allowed = cpu_list_allowed(0, error);
+
+	return allowed ? cpu_sweep_create_at(MACHINE_ROOT, allowed, plan, error) : NULL;
+}
+
+const GArray *cpu_sweep_counts(const struct cpu_sweep *sweep)
+{
+	return sweep->counts;
+}
+
+static GArray *used_cpus(const struct cpu_sweep *sweep, unsigned int count)
+{
+	g_assert(count <= sweep->order->len);
+	return cpu_list_of(&cpu_list_at(sweep->order, 0), count);
+}
+
+const unsigned int *cpu_sweep_enter(struct cpu_sweep *sweep, unsigned int count, GError **error)
+{
+	g_autoptr(GArray) used = used_cpus(sweep, count);
+
+	if (sweep->hotplug && !hotplug_keep(sweep->hotplug, used, error))
+		return NULL;
+	return &cpu_list_at(sweep->order, 0);
+}
+
+static void record_list(json_t *object, const char *name, const GArray *list)
+{
+	g_autofree char *text = cpu_list_format(list);
+
+	json_object_set_new(object, name, json_string(text));
+}
+
+void cpu_sweep_record(const struct cpu_sweep *sweep, unsigned int count, json_t *about)
+{
+	g_autofree char *name = g_strdup_printf("%u_cpus", count);
+	g_autoptr(GArray) used = used_cpus(sweep, count);
+	g_autoptr(GArray) online = sysfs_cpus(sweep->root, "online", NULL);
+	json_t *record = json_member(json_member(about, "cpus"), name);
+
+	record_list(record, "used", used);
+	if (online)
+		record_list(record, "online", online);
+}
+
+bool cpu_sweep_finish(struct cpu_sweep *sweep, GError **error)
+{
+	if (!sweep)
+		return true;
+
+	bool ok = hotplug_end(sweep->hotplug, error);
+
+	g_clear_pointer(&sweep->order, g_array_unref);
+	g_array_unref(sweep->counts);
+	g_free(sweep);
+	return ok;
+}

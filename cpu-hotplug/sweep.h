@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Which CPU counts a run measures, and which CPUs each one gets. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/error.h"
+#include "suite/plan.h"
+
+struct cpu_sweep;
+
+/*
+ * Repairs what a dead run left, then resolves the plan's counts; one above the allowed CPUs is
+ * ERROR_USAGE. With plan->hotplug it also takes the lock, saves the machine's state, starts a
+ * guardian and tries the smallest count, so that it fails here if it cannot work.
+ * Call it before changing this process's affinity or namespaces.
+ */
+struct cpu_sweep *cpu_sweep_create(const struct plan *plan, GError **error);
+
+/* The same on a tree that stands in for the machine (see sysfs.h), with these allowed CPUs. */
+struct cpu_sweep *cpu_sweep_create_at(const char *root, const GArray *allowed,
+				      const struct plan *plan, GError **error);
+
+/* The counts (unsigned int), in the order to measure them; at least one. Borrowed. */
+const GArray *cpu_sweep_counts(const struct cpu_sweep *sweep);
+
+/*
+ * The `count` CPUs to pin to, separate cores first. With hotplug, all others are now offline.
+ * Borrowed; valid until cpu_sweep_finish().
+ */
+const unsigned int *cpu_sweep_enter(struct cpu_sweep *sweep, unsigned int count, GError **error);
+
+/* Notes in results->about, as cpus.<count>_cpus, the CPUs `used` and those `online` now. */
+void cpu_sweep_record(const struct cpu_sweep *sweep, unsigned int count, json_t *about);
+
+/* Puts the machine back, and frees the sweep even if that fails. Accepts NULL. */
+bool cpu_sweep_finish(struct cpu_sweep *sweep, GError **error);
