@@ -24,7 +24,7 @@ SHARE := $(BUILD)/share/lttng-bench
 SANITIZE ?=
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
-BASE_FLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -Ibench -I$(BUILD)/gen
+BASE_FLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -iquote bench -I$(BUILD)/gen
 # Libraries' headers count as system headers, so that our warnings apply to our code only.
 pkg_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 pkg_libs = $(or $(shell $(PKG_CONFIG) --libs $(1)),$(error missing libraries; run "make deps"))

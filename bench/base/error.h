@@ -14,6 +14,7 @@ enum error_code {
 	ERROR_FAILED,	   /* Exit status 1. */
 	ERROR_USAGE,	   /* Misuse or a bad input file: exit status 2. */
 	ERROR_UNAVAILABLE, /* This machine cannot do it; the message has the reason and remedy. */
+	ERROR_STUCK,	   /* Something hung, or the daemon is gone: measuring cannot go on. */
 	ERROR_INTERRUPTED, /* A signal asked us to stop. */
 };
 

@@ -10,6 +10,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+#include "base/interrupt.h"
+
+#define POLL_NS (50 * NS_PER_MS)
 #define FAILURE_FD (COMMAND_SHARED_FD + 1)
 #define CPUS_MAX 8192
 
@@ -93,6 +97,23 @@ pid_t process_start(const struct command *command, GError **error)
 	}
 	close(failure[0]);
 	return pid;
+}
+
+bool process_wait(pid_t pid, double timeout_s, int *wait_status)
+{
+	const struct timespec poll = clock_timespec(POLL_NS);
+	sigset_t child, previous;
+	pid_t ended;
+
+	sigemptyset(&child);
+	sigaddset(&child, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &child, &previous);
+	while ((ended = waitpid(pid, wait_status, WNOHANG)) == 0 && timeout_s > 0 &&
+	       !interrupt_pending())
+		if (sigtimedwait(&child, NULL, &poll) < 0)
+			timeout_s -= (double)POLL_NS / 1e9;
+	sigprocmask(SIG_SETMASK, &previous, NULL);
+	return ended == pid;
 }
 
 void process_kill(pid_t pid)

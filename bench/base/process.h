@@ -27,6 +27,10 @@ struct command {
  */
 pid_t process_start(const struct command *command, GError **error);
 
+/* Reaps a child. False if it is still there after the timeout, or when a signal interrupts the run.
+ */
+bool process_wait(pid_t pid, double timeout_s, int *wait_status);
+
 /* Kills and reaps a child. Does nothing if pid is not positive. */
 void process_kill(pid_t pid);
 

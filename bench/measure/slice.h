@@ -6,6 +6,8 @@
 #include <stdint.h>
 
 #define SLICE_READINGS_MAX 12
+/* The most iterations of a time_each slice. */
+#define SLICE_SAMPLES_MAX 8192
 
 /* One variant's turn in a round, on all CPUs at once. */
 struct slice {

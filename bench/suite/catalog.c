@@ -8,7 +8,7 @@
 #define PAYLOAD(bytes)                                                                             \
 	{                                                                                          \
 		"payload-" #bytes, "an event with a " #bytes "-byte sequence",                     \
-			BENCHMARK_PROCESSES, "payload-baseline", "payload-ust", bytes, OUR_EVENTS, \
+			BENCHMARK_PROCESSES, "basic-baseline", "payload-ust", bytes, OUR_EVENTS,   \
 			1, (bytes) + 8, 1000000                                                    \
 	}
 
@@ -16,7 +16,7 @@
 	{                                                                                          \
 		"startup-" #count, "start-up and exit of a program with " #count " tracepoint(s)", \
 			BENCHMARK_STARTUP, "basic-baseline", "startup-" #count "-ust", 0,          \
-			OUR_EVENTS, count, 8 * (count), 0                                          \
+			OUR_EVENTS, 1, 8, 0                                                        \
 	}
 
 const struct benchmark catalog[] = {

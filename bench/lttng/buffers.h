@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The size of a configuration's ring buffers. */
+#pragma once
+
+#include <lttng/domain.h>
+
+#include "suite/plan.h"
+
+struct buffers {
+	uint64_t subbuf_size_bytes;
+	uint64_t subbuf_count;
+};
+
+struct lttng_domain buffers_domain(const struct configuration *configuration, bool kernel);
+
+/* Per CPU, with LTTng's defaults where the configuration is silent. */
+struct buffers buffers_of(const struct configuration *configuration, bool kernel);
+
+/* What the event buffers take while `processes` are traced. LTTng serves every possible CPU. */
+uint64_t buffers_memory_bytes(const struct configuration *configuration, bool kernel,
+			      unsigned int processes);
+
+/* The room in /dev/shm that the plan's sessions need together, with that many workers each. */
+uint64_t buffers_shm_needed_bytes(const struct plan *plan, unsigned int processes);

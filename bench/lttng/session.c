@@ -1,0 +1,271 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "lttng/session.h"
+
+#include <lttng/lttng.h>
+
+#include "base/clock.h"
+#include "base/interrupt.h"
+#include "base/paths.h"
+#include "lttng/buffers.h"
+#include "lttng/contexts.h"
+
+#define CHANNEL "channel0"
+#define TRACE_FILES 4
+
+struct session {
+	struct daemon *daemon;
+	const struct configuration *configuration;
+	char *name;
+	char *folder;
+	bool created;
+	struct lttng_handle *handle;
+	struct lttng_process_attr_tracker_handle *tracker;
+};
+
+/* Makes a call to liblttng-ctl under the watchdog. */
+#define WATCHED(session, call)                                                                     \
+	({                                                                                         \
+		daemon_watch((session)->daemon);                                                   \
+		__typeof__(call) result_ = call;                                                   \
+		daemon_unwatch();                                                                  \
+		result_;                                                                           \
+	})
+
+/* `status` is negative for an LTTng error code. A dead daemon is the better explanation. */
+static bool check(struct session *session, int status, const char *action, GError **error)
+{
+	return status >= 0 || (daemon_check(session->daemon, error) &&
+			       error_set(error, "cannot %s for \"%s\": %s", action,
+					 session->configuration->name, lttng_strerror(status)));
+}
+
+static int from_code(enum lttng_error_code code)
+{
+	return code == LTTNG_OK ? 0 : -(int)code;
+}
+
+static int from_tracker(enum lttng_process_attr_tracker_handle_status status)
+{
+	return status == LTTNG_PROCESS_ATTR_TRACKER_HANDLE_STATUS_OK ? 0 : -LTTNG_ERR_UNK;
+}
+
+static bool check_setting(struct session *session, int status, const char *what, const char *value,
+			  GError **error)
+{
+	return status >= 0 ||
+	       (daemon_check(session->daemon, error) &&
+		error_usage(error, "configuration \"%s\": LTTng rejects the %s \"%s\": %s",
+			    session->configuration->name, what, value, lttng_strerror(status)));
+}
+
+static bool create(struct session *session, GError **error)
+{
+	struct lttng_session_descriptor *descriptor =
+		session->configuration->mode == SESSION_SNAPSHOT
+			? lttng_session_descriptor_snapshot_local_create(session->name,
+									 session->folder)
+			: lttng_session_descriptor_local_create(session->name, session->folder);
+	int status = from_code(WATCHED(session, lttng_create_session_ext(descriptor)));
+
+	lttng_session_descriptor_destroy(descriptor);
+	session->created = status == 0;
+	return check(session, status, "create a session", error);
+}
+
+static bool add_channel(struct session *session, bool kernel, uint64_t trace_bytes, GError **error)
+{
+	const struct configuration *configuration = session->configuration;
+	struct lttng_domain domain = buffers_domain(configuration, kernel);
+	struct buffers buffers = buffers_of(configuration, kernel);
+	struct lttng_channel *channel = lttng_channel_create(&domain);
+
+	session->handle = lttng_create_handle(session->name, &domain);
+	if (!channel || !session->handle)
+		g_error("out of memory");
+	g_strlcpy(channel->name, CHANNEL, sizeof(channel->name));
+	channel->attr.subbuf_size = buffers.subbuf_size_bytes;
+	channel->attr.num_subbuf = buffers.subbuf_count;
+	channel->attr.overwrite = configuration->mode != SESSION_DISCARD;
+	if (configuration->mode != SESSION_SNAPSHOT) {
+		/* The consumer drops the oldest file, so all but one must hold the trace. */
+		channel->attr.tracefile_count = TRACE_FILES;
+		channel->attr.tracefile_size =
+			trace_bytes / (TRACE_FILES - 1) + buffers.subbuf_size_bytes;
+	}
+	if (configuration->blocking_timeout_us)
+		lttng_channel_set_blocking_timeout(channel, configuration->blocking_timeout_us);
+
+	int status = WATCHED(session, lttng_enable_channel(session->handle, channel));
+
+	lttng_channel_destroy(channel);
+	return check(session, status, "create the buffers", error);
+}
+
+static bool add_contexts(struct session *session, GError **error)
+{
+	for (char **name = session->configuration->contexts; name && *name; name++) {
+		struct lttng_event_context context;
+
+		if (!context_parse(*name, &context, error))
+			return error_wrap(error, "configuration \"%s\"",
+					  session->configuration->name);
+		if (!check_setting(session,
+				   WATCHED(session, lttng_add_context(session->handle, &context,
+								      NULL, CHANNEL)),
+				   "context", *name, error))
+			return false;
+	}
+	return true;
+}
+
+static bool set_policy(struct session *session, enum lttng_tracking_policy policy, GError **error)
+{
+	int status =
+		from_tracker(WATCHED(session, lttng_process_attr_tracker_handle_set_tracking_policy(
+						      session->tracker, policy)));
+
+	return check(session, status, "choose the traced processes", error);
+}
+
+static bool add_tracker(struct session *session, GError **error)
+{
+	int status = from_code(WATCHED(
+		session, lttng_session_get_tracker_handle(session->name, LTTNG_DOMAIN_UST,
+							  LTTNG_PROCESS_ATTR_VIRTUAL_PROCESS_ID,
+							  &session->tracker)));
+
+	return check(session, status, "get the process tracker", error) &&
+	       set_policy(session, LTTNG_TRACKING_POLICY_INCLUDE_SET, error);
+}
+
+struct session *session_create(struct daemon *daemon, const struct configuration *configuration,
+			       bool kernel, uint64_t trace_bytes_per_cpu, GError **error)
+{
+	static unsigned int serial;
+	AUTO(session) session = g_new0(struct session, 1);
+
+	session->daemon = daemon;
+	session->configuration = configuration;
+	session->name = g_strdup_printf("lttng-bench-%d-%u", getpid(), serial++);
+	session->folder = g_build_filename(daemon_home(daemon), session->name, NULL);
+	if (!create(session, error) || !add_channel(session, kernel, trace_bytes_per_cpu, error) ||
+	    !add_contexts(session, error) || (!kernel && !add_tracker(session, error)))
+		return NULL;
+	return g_steal_pointer(&session);
+}
+
+void session_destroy(struct session *session)
+{
+	struct lttng_destruction_handle *destruction = NULL;
+
+	if (!session)
+		return;
+	/* A failure here is the daemon's death or stall, which the next call reports. */
+	if (session->created &&
+	    WATCHED(session, lttng_destroy_session_ext(session->name, &destruction)) == LTTNG_OK) {
+		WATCHED(session, lttng_destruction_handle_wait_for_completion(destruction, -1));
+		lttng_destruction_handle_destroy(destruction);
+	}
+	folder_remove(session->folder);
+	lttng_process_attr_tracker_handle_destroy(session->tracker);
+	lttng_destroy_handle(session->handle);
+	g_free(session->folder);
+	g_free(session->name);
+	g_free(session);
+}
+
+bool session_enable_events(struct session *session, const char *pattern, GError **error)
+{
+	const char *filter = session->configuration->filter;
+	struct lttng_event *event = lttng_event_create();
+
+	if (!event)
+		g_error("out of memory");
+	event->type = LTTNG_EVENT_TRACEPOINT;
+	event->loglevel_type = LTTNG_EVENT_LOGLEVEL_ALL;
+	event->loglevel = -1;
+	g_strlcpy(event->name, pattern, sizeof(event->name));
+
+	int status = WATCHED(session, lttng_enable_event_with_exclusions(session->handle, event,
+									 CHANNEL, filter, 0, NULL));
+
+	lttng_event_destroy(event);
+	return filter ? check_setting(session, status, "filter", filter, error)
+		      : check(session, status, "enable the events", error);
+}
+
+bool session_track(struct session *session, pid_t pid, GError **error)
+{
+	enum lttng_process_attr_tracker_handle_status status =
+		WATCHED(session, lttng_process_attr_virtual_process_id_tracker_handle_add_pid(
+					 session->tracker, pid));
+
+	/* Process ids come round again. */
+	return status == LTTNG_PROCESS_ATTR_TRACKER_HANDLE_STATUS_EXISTS ||
+	       check(session, from_tracker(status), "track a process", error);
+}
+
+bool session_track_all(struct session *session, bool all, GError **error)
+{
+	/* A change of policy is what empties the set. */
+	return set_policy(session,
+			  all ? LTTNG_TRACKING_POLICY_INCLUDE_ALL
+			      : LTTNG_TRACKING_POLICY_EXCLUDE_ALL,
+			  error) &&
+	       (all || set_policy(session, LTTNG_TRACKING_POLICY_INCLUDE_SET, error));
+}
+
+bool session_start(struct session *session, GError **error)
+{
+	return check(session, WATCHED(session, lttng_start_tracing(session->name)), "start tracing",
+		     error);
+}
+
+bool session_stop(struct session *session, GError **error)
+{
+	/* lttng_stop_tracing() would poll only every 200 ms. */
+	int status = WATCHED(session, lttng_stop_tracing_no_wait(session->name));
+	double timeout_s = daemon_timeout_s(session->daemon);
+	uint64_t start_ns = clock_now_ns();
+
+	while (status >= 0 && session->configuration->mode != SESSION_SNAPSHOT &&
+	       (status = WATCHED(session, lttng_data_pending(session->name))) > 0) {
+		if (!interrupt_check(error))
+			return false;
+		if (clock_seconds_since(start_ns) > timeout_s)
+			return error_code(
+				error, ERROR_STUCK,
+				"the consumer did not write the trace of \"%s\" within %g s",
+				session->configuration->name, timeout_s);
+		g_usleep(500);
+	}
+	return check(session, status, "stop tracing", error);
+}
+
+bool session_loss(struct session *session, struct session_loss *loss, GError **error)
+{
+	g_autofree struct lttng_channel *channels = NULL;
+
+	*loss = (struct session_loss){ 0 };
+	if (session->configuration->mode == SESSION_SNAPSHOT)
+		return true;
+
+	int status = WATCHED(session, lttng_list_channels(session->handle, &channels));
+
+	if (status == 0)
+		status = -LTTNG_ERR_CHAN_NOT_FOUND;
+	if (status > 0)
+		status = lttng_channel_get_discarded_event_count(channels, &loss->discarded_events);
+	if (status == 0)
+		status = lttng_channel_get_lost_packet_count(channels, &loss->lost_packets);
+	return check(session, status, "count the lost events", error);
+}
+
+bool session_read_back(struct session *session, struct trace_summary *summary, GError **error)
+{
+	if (session->configuration->mode == SESSION_SNAPSHOT &&
+	    !check(session, WATCHED(session, lttng_snapshot_record(session->name, NULL, 0)),
+		   "record a snapshot", error))
+		return false;
+	return trace_read(session->folder, daemon_timeout_s(session->daemon), summary, error);
+}

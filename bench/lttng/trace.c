@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "lttng/trace.h"
+
+#include <fcntl.h>
+
+#include "base/process-tree.h"
+
+#define CTF_MAGIC 0xc1fc1fc1
+/* The slowest board that we know of decodes much faster than this. */
+#define BYTES_PER_S_MIN 100e3
+
+/* What starts every packet of LTTng's ring buffers, user space and kernel, since 2.8. */
+struct packet_header {
+	uint32_t magic;
+	uint8_t uuid[16];
+	uint32_t stream_id;
+	uint64_t stream_instance_id;
+	uint64_t timestamp_begin, timestamp_end;
+	uint64_t content_size_bits, packet_size_bits;
+	uint64_t sequence_number;
+	unsigned long events_discarded;
+	uint32_t cpu_id;
+} __attribute__((packed));
+
+/* babeltrace2 does not tell the size of a packet or of an event. */
+static bool add_stream_bytes(const char *path, uint64_t *bytes, GError **error)
+{
+	AUTO_FD fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct packet_header header;
+
+	if (fd < 0)
+		return error_errno(error, "cannot open %s", path);
+	for (off_t offset = 0; pread(fd, &header, sizeof(header), offset) == sizeof(header);
+	     offset += (off_t)(header.packet_size_bits / 8)) {
+		if (header.magic != CTF_MAGIC || header.content_size_bits / 8 < sizeof(header) ||
+		    header.packet_size_bits < header.content_size_bits)
+			return error_set(error, "%s has a damaged packet (is its disk full?)",
+					 path);
+		*bytes += header.content_size_bits / 8 - sizeof(header);
+	}
+	return true;
+}
+
+static bool add_folder_bytes(const char *folder, uint64_t *bytes, GError **error)
+{
+	if (!g_file_test(folder, G_FILE_TEST_EXISTS))
+		return true;
+
+	g_autoptr(GDir) entries = g_dir_open(folder, 0, error);
+
+	if (!entries)
+		return false;
+	for (const char *name; (name = g_dir_read_name(entries));) {
+		g_autofree char *path = g_build_filename(folder, name, NULL);
+
+		if (g_str_equal(name, "metadata") || g_str_equal(name, "index"))
+			continue;
+		if (!(g_file_test(path, G_FILE_TEST_IS_DIR) ? add_folder_bytes
+							    : add_stream_bytes)(path, bytes, error))
+			return false;
+	}
+	return true;
+}
+
+bool trace_read(const char *folder, double timeout_s, struct trace_summary *summary, GError **error)
+{
+	const char *argv[] = { "babeltrace2",
+			       "--log-level=E",
+			       folder,
+			       "--component=sink.utils.counter",
+			       "--params=step=+0",
+			       NULL };
+	/* Loading Python would take longer than reading the trace. */
+	g_auto(GStrv) env = g_environ_setenv(g_get_environ(),
+					     "LIBBABELTRACE2_DISABLE_PYTHON_PLUGINS", "1", true);
+	g_autoptr(GRegex) count = g_regex_new("(\\d+) Event message", 0, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+	g_autofree char *output = NULL;
+
+	*summary = (struct trace_summary){ 0 };
+	if (!add_folder_bytes(folder, &summary->event_bytes, error))
+		return false;
+	if (!summary->event_bytes)
+		return true;
+	env = g_environ_setenv(env, "BABELTRACE_TERM_COLOR", "NEVER", true);
+	if (!process_tree_run(&(struct command){ .argv = argv, .env = env },
+			      timeout_s + (double)summary->event_bytes / BYTES_PER_S_MIN, &output,
+			      error))
+		return error_wrap(error, "cannot read the trace back");
+	if (!g_regex_match(count, output, 0, &match))
+		return error_set(error, "babeltrace2 gave no event count: %s", output);
+
+	g_autofree char *digits = g_match_info_fetch(match, 1);
+
+	summary->events = g_ascii_strtoull(digits, NULL, 10);
+	return true;
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Reading a trace back. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+struct trace_summary {
+	uint64_t events;      /* As babeltrace2 decodes them. */
+	uint64_t event_bytes; /* Their headers, contexts and payloads; no packet header or padding.
+			       */
+};
+
+/* Adds up every trace below a folder. A folder with no event in it, or none at all, gives zeros. */
+bool trace_read(const char *folder, double timeout_s, struct trace_summary *summary,
+		GError **error);

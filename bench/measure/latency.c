@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* How long single events take. Passes of its own, as reading the clock around each is disturbing.
+ */
+#include "measure/pacing.h"
+
+#include <gsl/gsl_statistics_double.h>
+
+/* Enough, over all CPUs, for the 99.9th percentile to rest on several samples. */
+#define SAMPLES_WANTED 16384
+#define SAMPLES_PER_CPU_MIN 1024
+#define LEAD_IN 64
+
+static const enum metric_id latency_metrics[] = {
+	[LATENCY_P50] = METRIC_LATENCY_P50_NS,
+	[LATENCY_P99] = METRIC_LATENCY_P99_NS,
+	[LATENCY_P999] = METRIC_LATENCY_P999_NS,
+	[LATENCY_MAX] = METRIC_LATENCY_MAX_NS,
+};
+
+static bool record(struct subject *subject, const struct slice *means, GError **error G_GNUC_UNUSED)
+{
+	const struct paced_subject *paced = (struct paced_subject *)subject;
+	/* The baseline times no tracepoint at all, which is the timer's own cost. */
+	double timer_ns = means[LINEUP_BASELINE].readings[LATENCY_P50];
+
+	for (size_t i = LINEUP_DISABLED; i < subject->lineup->count; i++)
+		for (size_t q = 0; q < G_N_ELEMENTS(latency_metrics) && !paced->lossy[i]; q++)
+			series_add_pass(trial_series(paced->trial, i, latency_metrics[q]),
+					means[i].readings[q] - timer_ns);
+	return true;
+}
+
+static bool needs_more(struct subject *subject)
+{
+	return paced_lacks_passes((struct paced_subject *)subject, METRIC_LATENCY_P50_NS);
+}
+
+/* The longest of all passes; its interval reaches down to the longest of a typical pass. */
+static void conclude_maximum(struct series *series)
+{
+	series->low = series->estimate;
+	series->estimate = series->high =
+		gsl_stats_max(&g_array_index(series->passes, double, 0), 1, series->passes->len);
+}
+
+static const struct subject_ops ops = { paced_start, paced_run, record, paced_stop, needs_more };
+
+bool trial_measure_latency(struct trial *trial, double budget_s, GError **error)
+{
+	struct paced_subject paced;
+
+	paced_init(&paced, trial, &ops, "latency");
+	paced.subject.rounds = 1;
+	paced.subject.goal = &metrics[METRIC_LATENCY_P99_NS];
+	for (size_t i = 0; i < trial->lineup->count; i++) {
+		paced.slices[i] = (struct slice){
+			.lead_in = LEAD_IN,
+			.iterations = CLAMP(SAMPLES_WANTED / trial->bench->cpu_count,
+					    SAMPLES_PER_CPU_MIN, SLICE_SAMPLES_MAX),
+			.time_each = true,
+		};
+		paced_fit(&paced, i);
+	}
+
+	bool ok = engine_measure(&paced.subject, budget_s, error);
+
+	for (size_t i = LINEUP_DISABLED; ok && i < trial->lineup->count; i++) {
+		for (size_t q = 0; q < G_N_ELEMENTS(latency_metrics); q++) {
+			struct series *series = trial_series(trial, i, latency_metrics[q]);
+
+			if (paced_confirm(series) && q == LATENCY_MAX)
+				conclude_maximum(series);
+		}
+	}
+	paced_clear(&paced);
+	return ok;
+}

@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What tracing adds to starting and ending a process. A slice is one launch on every CPU. */
+#include "measure/crew.h"
+#include "measure/trial.h"
+
+enum reading {
+	READING_START_NS,
+	READING_EXIT_NS,
+};
+
+struct startup {
+	struct subject subject;
+	struct trial *trial;
+	struct crew *crew;
+};
+
+static bool run(struct subject *subject, struct slice *slices, size_t count, GError **error)
+{
+	struct crew *crew = ((struct startup *)subject)->crew;
+
+	for (struct slice *slice = slices; slice < slices + count; slice++) {
+		struct crew_times times;
+
+		if (!crew_launch(crew, slice->variant, 1, error) ||
+		    !crew_dismiss(crew, slice->variant, &times, error))
+			return false;
+		slice->readings[READING_START_NS] = times.start_ns;
+		slice->readings[READING_EXIT_NS] = times.exit_ns;
+	}
+	return true;
+}
+
+static bool reports_exit(const struct trial *trial)
+{
+	return trial->benchmark->kind == BENCHMARK_STARTUP;
+}
+
+static void record_time(const struct trial *trial, const struct slice *means, size_t variant,
+			enum reading reading, enum metric_id time, enum metric_id overhead)
+{
+	double time_s = means[variant].readings[reading] / 1e9;
+
+	series_add_pass(trial_series(trial, variant, time), time_s);
+	if (variant != LINEUP_BASELINE)
+		series_add_pass(trial_series(trial, variant, overhead),
+				time_s - means[LINEUP_BASELINE].readings[reading] / 1e9);
+}
+
+static bool record(struct subject *subject, const struct slice *means, GError **error G_GNUC_UNUSED)
+{
+	const struct trial *trial = ((struct startup *)subject)->trial;
+	double baseline_ns = means[LINEUP_BASELINE].readings[READING_START_NS];
+
+	for (size_t i = 0; i < subject->lineup->count; i++) {
+		record_time(trial, means, i, READING_START_NS, METRIC_START_TIME,
+			    METRIC_START_OVERHEAD_S);
+		if (i != LINEUP_BASELINE)
+			series_add_pass(
+				trial_series(trial, i, METRIC_START_OVERHEAD_PCT),
+				100 * (means[i].readings[READING_START_NS] / baseline_ns - 1));
+		if (reports_exit(trial))
+			record_time(trial, means, i, READING_EXIT_NS, METRIC_EXIT_TIME,
+				    METRIC_EXIT_OVERHEAD_S);
+	}
+	return true;
+}
+
+/* Trimmed means do not add up by themselves. The paired overhead is the better estimate. */
+static void reconcile(const struct trial *trial, size_t variant, enum metric_id time,
+		      enum metric_id overhead)
+{
+	series_recenter(trial_series(trial, variant, time),
+			trial_series(trial, LINEUP_BASELINE, time)->estimate +
+				trial_series(trial, variant, overhead)->estimate);
+}
+
+static void conclude(const struct trial *trial, size_t variant)
+{
+	reconcile(trial, variant, METRIC_START_TIME, METRIC_START_OVERHEAD_S);
+	series_recenter(trial_series(trial, variant, METRIC_START_OVERHEAD_PCT),
+			100 * trial_series(trial, variant, METRIC_START_OVERHEAD_S)->estimate /
+				trial_series(trial, LINEUP_BASELINE, METRIC_START_TIME)->estimate);
+	if (reports_exit(trial))
+		reconcile(trial, variant, METRIC_EXIT_TIME, METRIC_EXIT_OVERHEAD_S);
+}
+
+static const struct subject_ops ops = { .run = run, .record = record };
+
+static bool measure(struct startup *startup, double budget_s, GError **error)
+{
+	struct trial *trial = startup->trial;
+	struct lineup *lineup = trial->lineup;
+
+	if (!variants_open_sessions(lineup->variants, lineup->count, trial->bench->daemon, false,
+				    error) ||
+	    !variants_start_sessions(lineup->variants, lineup->count, trial->benchmark->events,
+				     error))
+		return false;
+
+	AUTO(crew)
+	crew = crew_create(trial->bench, trial->benchmark, lineup->variants, lineup->count,
+			   &(struct crew_options){ .startup_only = true }, error);
+
+	if (!crew)
+		return false;
+	startup->crew = crew;
+	/* A session's first process also pays for creating the per-user buffers. */
+	for (size_t i = LINEUP_ENABLED; i < lineup->count; i++)
+		if (!run(&startup->subject, &(struct slice){ .variant = i }, 1, error))
+			return false;
+	return engine_measure(&startup->subject, budget_s, error);
+}
+
+bool trial_measure_startup(struct trial *trial, double budget_s, GError **error)
+{
+	struct startup startup = {
+		.subject = {
+			.ops = &ops,
+			.bench = trial->bench,
+			.benchmark = trial->benchmark->name,
+			.phase = "start",
+			.lineup = trial->lineup,
+			.goal = &metrics[METRIC_START_OVERHEAD_S],
+			/* Every launch is a fresh process already, so a round is a pass. */
+			.rounds = 1,
+		},
+		.trial = trial,
+	};
+	bool ok = measure(&startup, budget_s, error);
+
+	variants_close_sessions(trial->lineup->variants, trial->lineup->count);
+	for (size_t i = LINEUP_DISABLED; ok && i < trial->lineup->count; i++)
+		conclude(trial, i);
+	return ok;
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* One benchmark at one CPU count: what its phases share, and the phases. */
+#pragma once
+
+#include "measure/engine.h"
+#include "suite/catalog.h"
+
+struct trial {
+	struct workbench *bench;
+	const struct benchmark *benchmark;
+	struct emitter *emitter;
+	struct lineup *lineup;
+	/* By variant, from the proof: what an iteration puts in the buffers. 0 where nothing. */
+	double *bytes_per_iteration;
+	bool emitter_started;
+};
+
+/*
+ * Measures a benchmark into the results, within `budget_s`: the proof, then each phase that
+ * applies. If `cost_only`, start-up is left out.
+ */
+bool trial_measure(struct workbench *bench, const struct benchmark *benchmark,
+		   struct emitter *emitter, double budget_s, bool cost_only, GError **error);
+
+/* Fresh sessions and a started emitter for these variants. Call trial_close() even on failure. */
+bool trial_open(struct trial *trial, struct variant *variants, size_t count, GError **error);
+void trial_close(struct trial *trial, struct variant *variants, size_t count);
+
+struct series *trial_series(const struct trial *trial, size_t variant, enum metric_id metric);
+
+/* What a variant's buffer holds on one CPU without reusing a sub-buffer, at the least. */
+double trial_buffer_bytes(const struct trial *trial, size_t variant);
+
+/* proof.c: emits a known number of events and reads them back. */
+bool trial_prove(struct trial *trial, size_t variant, GError **error);
+/* loss.c: sustained load, for a variant with a consumer. */
+bool trial_measure_loss(struct trial *trial, size_t variant, GError **error);
+/* cost.c */
+bool trial_measure_cost(struct trial *trial, double budget_s, GError **error);
+/* latency.c */
+bool trial_measure_latency(struct trial *trial, double budget_s, GError **error);
+/* startup.c */
+bool trial_measure_startup(struct trial *trial, double budget_s, GError **error);

@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "measure/ust-emitter.h"
+
+#include "measure/crew.h"
+
+struct ust_emitter {
+	struct emitter emitter;
+	struct workbench *bench;
+	const struct benchmark *benchmark;
+	struct crew *crew;
+};
+
+/* The loader passes over a folder that does not exist, and the two builds would then read alike. */
+static bool check_library_path(const struct variant *variant, GError **error)
+{
+	const char *path =
+		variant->configuration && variant->configuration->env
+			? g_environ_getenv(variant->configuration->env, "LD_LIBRARY_PATH")
+			: NULL;
+	g_auto(GStrv) folders = g_strsplit(path ?: "", ":", -1);
+
+	for (char **folder = folders; *folder; folder++)
+		if (**folder && !strchr(*folder, '$') && !g_file_test(*folder, G_FILE_TEST_IS_DIR))
+			return error_set(
+				error,
+				"configuration \"%s\": LD_LIBRARY_PATH names %s, which is no folder",
+				variant->name, *folder);
+	return true;
+}
+
+static bool record_library(struct ust_emitter *self, const struct variant *variant,
+			   const char *library, GError **error)
+{
+	json_t *details = results_details(self->bench->results, self->bench->cpu_count,
+					  self->benchmark->name);
+
+	if (variant->kind != VARIANT_KIND_BASELINE)
+		json_object_set_new(json_member(details, "library"), variant->name,
+				    json_text(library));
+	else if (*library)
+		return error_set(
+			error,
+			"the baseline worker loaded %s, so it is no baseline (check LD_PRELOAD)",
+			library);
+	return check_library_path(variant, error);
+}
+
+static bool start(struct emitter *emitter, const struct variant *variants, size_t count,
+		  GError **error)
+{
+	struct ust_emitter *self = (struct ust_emitter *)emitter;
+
+	if (!variants_start_sessions(variants, count, self->benchmark->events, error))
+		return false;
+	self->crew = crew_create(self->bench, self->benchmark, variants, count,
+				 &(struct crew_options){ 0 }, error);
+	if (!self->crew || !crew_launch(self->crew, 0, count, error))
+		return false;
+	for (size_t i = 0; i < count; i++)
+		if (!record_library(self, &variants[i], crew_library(self->crew, i), error))
+			return false;
+	return true;
+}
+
+static bool run(struct emitter *emitter, struct slice *slices, size_t count, GError **error)
+{
+	return crew_run(((struct ust_emitter *)emitter)->crew, slices, count, error);
+}
+
+static void stop(struct emitter *emitter)
+{
+	g_clear_pointer(&((struct ust_emitter *)emitter)->crew, crew_destroy);
+}
+
+static void destroy(struct emitter *emitter)
+{
+	g_free(emitter);
+}
+
+static const struct emitter_ops ops = { start, run, stop, destroy };
+
+struct emitter *ust_emitter_create(struct workbench *bench, const struct benchmark *benchmark)
+{
+	struct ust_emitter *self = g_new(struct ust_emitter, 1);
+
+	*self = (struct ust_emitter){ .emitter = { .ops = &ops },
+				      .bench = bench,
+				      .benchmark = benchmark };
+	return &self->emitter;
+}

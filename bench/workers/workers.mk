@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# A worker is the harness, one workload source, and the tracepoint that -DEMIT_... puts in it.
+PACKAGES += liblttng-ust-dev libmd-dev
+
+WORKER_OBJ := $(BUILD)/obj/workers
+# Fixed alignment: where a tight loop falls in a cache line can change its speed by half.
+WORKER_CC = $(CC) $(BASE_FLAGS) $(call pkg_cflags,lttng-ust libmd) $(WARNINGS) $(CPPFLAGS) \
+	$(CFLAGS) -falign-functions=64 -falign-loops=64 -MMD -MP
+# Link all of it (-Wl,--whole-archive): nothing refers to the functions that confine.o overrides.
+HARNESS := $(LIBEXEC)/harness.a
+HARNESS_OBJECTS := $(addprefix $(WORKER_OBJ)/,board.o tracer.o confine.o harness.o)
+HELPERS += $(LIBEXEC)/gate $(LIBEXEC)/confine.so $(HARNESS) $(SHARE)/workload.h
+TIDY_SOURCES += $(wildcard bench/workers/*.c)
+
+$(WORKER_OBJ)/%.o: bench/workers/%.c
+	@mkdir -p $(@D)
+	$(WORKER_CC) -c $< -o $@
+
+$(WORKER_OBJ)/confine.o: bench/lttng/confine.c
+	@mkdir -p $(@D)
+	$(WORKER_CC) -fPIC -c $< -o $@
+
+$(HARNESS): $(HARNESS_OBJECTS)
+	@mkdir -p $(@D) && rm -f $@
+	$(AR) rcs $@ $^
+
+$(SHARE)/workload.h: bench/workers/workload.h
+	install -D -m 644 $< $@
+
+$(LIBEXEC)/gate: $(WORKER_OBJ)/gate.o $(WORKER_OBJ)/board.o
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
+
+$(LIBEXEC)/confine.so: $(WORKER_OBJ)/confine.o
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared $^ -o $@
+
+UST_LIBS = $(call pkg_libs,lttng-ust)
+# Static, and before the workload, whose size differs between the builds.
+LIBMD = -Wl,-u,SHA256Init,-u,SHA256Update -Wl,-Bstatic $(call pkg_libs,libmd) -Wl,-Bdynamic
+
+# $(call worker,PROGRAM,WORKLOAD,FLAGS,PROVIDER)
+define worker
+HELPERS += $$(LIBEXEC)/$(1)
+
+$$(WORKER_OBJ)/$(1).o: bench/workers/$(2).c $(if $(4),| $$(BUILD)/gen/stamp)
+	@mkdir -p $$(@D)
+	$$(WORKER_CC) $(3) -c $$< -o $$@
+
+$$(LIBEXEC)/$(1): $$(HARNESS_OBJECTS) $$(WORKER_OBJ)/$(1).o $(4:%=$$(WORKER_OBJ)/provider-%.o)
+	@mkdir -p $$(@D)
+	$$(CC) $$(CFLAGS) $$(LDFLAGS) $$(HARNESS_OBJECTS) $(if $(filter sha2,$(2)),$$(LIBMD)) \
+		$$(filter-out $$(HARNESS_OBJECTS),$$^) -pthread -ldl $(if $(3),$$(UST_LIBS)) -o $$@
+endef
+
+LGPL := -D_LGPL_SOURCE
+generated = $(LGPL) -DEMIT_GENERATED='"$(1)/emit.h"'
+$(eval $(call worker,basic-baseline,basic))
+$(eval $(call worker,sha2-baseline,sha2))
+$(eval $(call worker,basic-ust,basic,$(LGPL) -DEMIT_SUM,sum))
+$(eval $(call worker,sha2-ust,sha2,$(LGPL) -DEMIT_MESSAGE,message))
+$(eval $(call worker,gen-tp-ust,basic,$(call generated,gen-tp),gen-tp))
+$(eval $(call worker,no-lgpl-ust,basic,-DEMIT_SUM,sum-no-lgpl))
+$(eval $(call worker,tracef-ust,basic,$(LGPL) -DEMIT_TRACEF))
+$(eval $(call worker,tracelog-ust,basic,$(LGPL) -DEMIT_TRACELOG))
+$(eval $(call worker,payload-ust,basic,$(LGPL) -DEMIT_PAYLOAD,payload))
+$(foreach name,startup-1 startup-100 startup-1000, \
+	$(eval $(call worker,$(name)-ust,basic,$(call generated,$(name)),$(name))))
