@@ -2,6 +2,7 @@
 #include "suite/plan.h"
 
 #include "results/results.h"
+#include "suite/server.h"
 
 #define DEFAULT_PRECISION_PCT 0.25
 #define DEFAULT_TIMEOUT_S 15
@@ -50,10 +51,12 @@ void plan_destroy(struct plan *plan)
 {
 	if (!plan)
 		return;
+	server_destroy(plan->server);
 	g_hash_table_unref(plan->event_calls);
 	g_strfreev(plan->counters);
 	g_ptr_array_unref(plan->configurations);
 	g_array_unref(plan->cpu_counts);
 	g_ptr_array_unref(plan->benchmarks);
+	g_free(plan->description);
 	g_free(plan);
 }

@@ -1,0 +1,201 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A suite's top-level keys, which the flags share. */
+#include "suite/suite.h"
+
+#include "results/results.h"
+#include "suite/catalog.h"
+#include "suite/document.h"
+#include "suite/sections.h"
+#include "suite/spelling.h"
+#include "suite/value.h"
+
+#define FIELD(member) .offset = offsetof(struct plan, member)
+/* For a key that sets several members, the field is the plan. */
+#define WHOLE_PLAN .offset = 0
+
+static const char default_suite[] = "benchmarks: [basic, sha2, gen-tp, kernel]\n"
+				    "skip-unavailable: true\n";
+
+static bool add_benchmarks(const struct key *key G_GNUC_UNUSED, const struct node *word, void *data,
+			   GError **error)
+{
+	g_autofree const char **names = g_new0(const char *, catalog_size + 1);
+	g_autofree char *pattern = g_strdelimit(g_ascii_strdown(word->text, -1), "_", '-');
+	g_autofree char *advice = NULL;
+	GPtrArray *benchmarks = data;
+	guint count_before = benchmarks->len;
+
+	for (size_t i = 0; i < catalog_size; i++) {
+		names[i] = catalog[i].name;
+		if (!g_pattern_match_simple(pattern, names[i]))
+			continue;
+		if (g_ptr_array_find_with_equal_func(benchmarks, names[i], g_str_equal, NULL))
+			return node_error(word, error, "duplicate benchmark \"%s\"", names[i]);
+		g_ptr_array_add(benchmarks, g_strdup(names[i]));
+	}
+	if (benchmarks->len > count_before)
+		return true;
+	advice = spelling_advice(word->text, names);
+	return node_refuse(word, error, "unknown benchmark", advice);
+}
+
+static bool read_benchmarks(const struct key *key, const struct node *node, void *field,
+			    GError **error)
+{
+	struct plan *plan = field;
+
+	plan->benchmarks_named = true;
+	g_ptr_array_set_size(plan->benchmarks, 0);
+	if (!key_read_words(key, node, add_benchmarks, plan->benchmarks, error))
+		return false;
+	return plan->benchmarks->len || node_error(node, error, "benchmarks needs at least one");
+}
+
+static json_t *write_benchmarks(const struct key *key G_GNUC_UNUSED, const void *field)
+{
+	const GPtrArray *benchmarks = ((const struct plan *)field)->benchmarks;
+	json_t *array = benchmarks->len ? json_array() : NULL;
+
+	for (guint i = 0; i < benchmarks->len; i++)
+		json_array_append_new(array, json_text(benchmarks->pdata[i]));
+	return array;
+}
+
+static const struct key_type benchmarks_type = { read_benchmarks, write_benchmarks, false };
+
+static bool read_skip(const struct key *key, const struct node *node, void *field, GError **error)
+{
+	bool skip;
+
+	if (!switch_type.read(key, node, &skip, error))
+		return false;
+	*(bool *)field = !skip;
+	return true;
+}
+
+static json_t *write_skip(const struct key *key G_GNUC_UNUSED, const void *field)
+{
+	return json_boolean(!*(const bool *)field);
+}
+
+static const struct key_type skip_type = { read_skip, write_skip, false };
+
+/* Keeps the counts in rising order, each once. */
+static bool add_cpu_count(const struct key *key, const struct node *word, void *data,
+			  GError **error)
+{
+	struct plan *plan = data;
+	unsigned int count;
+	guint place = 0;
+
+	if (spelling_equal(word->text, "all")) {
+		plan->all_cpu_counts = true;
+		return true;
+	}
+	if (!integer_type.read(key, word, &count, NULL))
+		return node_mismatch(word, error, key->name,
+				     "\"all\" or counts of CPUs from %.0f to %.0f, such as 1,2,8",
+				     key->min, key->max);
+	for (; place < plan->cpu_counts->len; place++) {
+		if (g_array_index(plan->cpu_counts, unsigned int, place) == count)
+			return true;
+		if (g_array_index(plan->cpu_counts, unsigned int, place) > count)
+			break;
+	}
+	g_array_insert_val(plan->cpu_counts, place, count);
+	return true;
+}
+
+static bool read_cpus(const struct key *key, const struct node *node, void *field, GError **error)
+{
+	struct plan *plan = field;
+
+	plan->all_cpu_counts = false;
+	g_array_set_size(plan->cpu_counts, 0);
+	if (!key_read_words(key, node, add_cpu_count, plan, error))
+		return false;
+	return plan->all_cpu_counts == !plan->cpu_counts->len ||
+	       node_error(node, error, "cpus needs either counts or \"all\", which is every count");
+}
+
+static json_t *write_cpus(const struct key *key G_GNUC_UNUSED, const void *field)
+{
+	const struct plan *plan = field;
+	json_t *array;
+
+	if (plan->all_cpu_counts)
+		return json_string("all");
+	array = plan->cpu_counts->len ? json_array() : NULL;
+	for (guint i = 0; i < plan->cpu_counts->len; i++)
+		json_array_append_new(
+			array, json_integer(g_array_index(plan->cpu_counts, unsigned int, i)));
+	return array;
+}
+
+static const struct key_type cpus_type = { read_cpus, write_cpus, false };
+
+static const struct key keys[] = {
+	{ "description", &text_type, FIELD(description) },
+	{ "benchmarks", &benchmarks_type, WHOLE_PLAN, .flag = "only" },
+	/* After benchmarks, which it overrules. */
+	{ "skip-unavailable", &skip_type, FIELD(benchmarks_named) },
+	{ "cpus", &cpus_type, WHOLE_PLAN, .min = 1, .max = 8192, .flag = "cpus" },
+	{ "hotplug", &switch_type, FIELD(hotplug), .flag = "hotplug" },
+	{ "time", &seconds_type, FIELD(time_s), .min = 0.001, .max = 86400, .flag = "time" },
+	{ "precision", &percent_type, FIELD(precision_pct), .max = 100, .flag = "precision" },
+	{ "timeout", &seconds_type, FIELD(timeout_s), .min = 0.1, .max = 86400, .flag = "timeout" },
+	{ "seed", &integer_type, FIELD(seed), .max = UINT32_MAX, .flag = "seed" },
+	{ "latency", &switch_type, FIELD(latency), .flag = "latency" },
+	{ "counters", &names_type, FIELD(counters), .flag = "counters" },
+	{ "configurations", &configurations_type, FIELD(configurations) },
+	{ "events", &events_type, FIELD(event_calls) },
+	{ "server", &server_type, FIELD(server) },
+	{ 0 },
+};
+
+static bool lay_over(struct plan *plan, const char *path, const char *text, size_t length,
+		     GError **error)
+{
+	AUTO(document) document = document_parse(path, text, length, error);
+
+	return document && keys_read(keys, "a suite", document_root(document), plan, error);
+}
+
+struct plan *suite_parse(const char *path, const char *text, size_t length, GError **error)
+{
+	AUTO(plan) plan = plan_create();
+
+	if (!lay_over(plan, "default", default_suite, strlen(default_suite), error) ||
+	    !lay_over(plan, path, text, length, error))
+		return NULL;
+	return g_steal_pointer(&plan);
+}
+
+bool plan_set(struct plan *plan, const char *flag, const char *text, GError **error)
+{
+	g_autofree char *source = g_strconcat("--", flag, NULL);
+	const struct node node = { .source = source, .text = (char *)text };
+
+	for (const struct key *key = keys; key->name; key++)
+		if (key->flag && g_str_equal(key->flag, flag))
+			return !text ||
+			       key->type->read(key, &node, (char *)plan + key->offset, error);
+	return node_error(&node, error, "no such flag");
+}
+
+json_t *plan_to_json(const struct plan *plan)
+{
+	json_t *json = keys_write(keys, plan), *configuration;
+	size_t index;
+
+	json_array_foreach(json_object_get(json, "configurations"), index, configuration)
+		env_hide_secrets(json_object_get(configuration, "env"));
+	return json;
+}
+
+void suite_print(const struct plan *plan, FILE *stream)
+{
+	json_auto_t *json = keys_write(keys, plan);
+
+	document_write(json, stream);
+}
