@@ -76,6 +76,9 @@ static bool next_event(struct document *document, yaml_event_t *event, GError **
 
 	if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
 		return node_error(place, error, "bad YAML: found a tab; indent with spaces");
+	if (parser->context && g_regex_match_simple("tag|anchor|alias", parser->context, 0, 0))
+		return node_error(place, error,
+				  "bad YAML: text that starts with !, & or * needs quotes");
 	if (!parser->context)
 		return node_error(place, error, "bad YAML: %s", parser->problem);
 	return node_error(place, error, "bad YAML: %s %s from line %zu", parser->problem,
