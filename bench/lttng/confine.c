@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "lttng/confine.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdbool.h>
@@ -13,23 +12,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#define PRETENDED_UID 65533
-
-/* The C library's own function. Looked up once: a user's program may call it often. */
-#define REAL(function)                                                                             \
-	({                                                                                         \
-		static __typeof__(function) *_Atomic real_;                                        \
-		real_ ?: (real_ = (__typeof__(function) *)dlsym(RTLD_NEXT, #function));            \
-	})
-
-/* Not its forks: the daemon's run-as worker must know who it really is. */
-static pid_t pretending_pid;
-
-__attribute__((constructor)) static void start_pretending(void)
-{
-	if (getenv(CONFINE_AS_USER_VARIABLE))
-		pretending_pid = getpid();
-}
+#include "lttng/override.h"
 
 static bool has_prefix(const char *text, const char *prefix)
 {
@@ -75,15 +58,4 @@ int shm_open(const char *name, int flags, mode_t mode)
 		return REAL(shm_open)(name, flags, mode);
 	snprintf(path, sizeof(path), "%s" CONFINE_SYSTEM "%s", home, name);
 	return open(path, flags | O_CLOEXEC | O_NOFOLLOW, mode);
-}
-
-uid_t getuid(void)
-{
-	return pretending_pid && pretending_pid == getpid() ? PRETENDED_UID : REAL(getuid)();
-}
-
-int fchown(int fd, uid_t owner, gid_t group)
-{
-	return REAL(fchown)(fd, pretending_pid && owner == PRETENDED_UID ? geteuid() : owner,
-			    group);
 }

@@ -2,21 +2,15 @@
 /*
  * Isolation without namespaces. confine.c overrides the few C library functions through which
  * LTTng reaches what is shared by the whole machine. It is linked into the runner and the
- * workers, and preloaded into the daemon and users' programs. It does nothing unless:
+ * workers, and preloaded into the daemon and users' programs.
  */
 #pragma once
 
 /*
- * This names our LTTNG_HOME. Any LTTng socket outside it is then looked for in CONFINE_SYSTEM
- * below it, and the wait files go there and not to /dev/shm.
+ * It acts only while this names our LTTNG_HOME. Any LTTng socket outside it is then looked for in
+ * CONFINE_SYSTEM below it, and the wait files go there and not to /dev/shm.
  */
 #define CONFINE_VARIABLE "LTTNG_BENCH_CONFINE"
 #define CONFINE_SYSTEM "/system/"
-
-/*
- * This is set, for a daemon that root starts. Before 2.14 such a daemon can only be the system's
- * one, so it is told that it runs as another user.
- */
-#define CONFINE_AS_USER_VARIABLE "LTTNG_BENCH_CONFINE_AS_USER"
 
 #define CONFINE_CLIENT_SOCKET "client-lttng-sessiond"

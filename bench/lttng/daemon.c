@@ -21,7 +21,8 @@ struct daemon {
 	enum isolation isolation;
 	double timeout_s;
 	char *home;
-	char *shim; /* confine.so, by a path that LD_PRELOAD can hold: it has no quoting. */
+	char *helpers; /* Our libexec folder, by a path that LD_PRELOAD, which has no quoting, can
+			  hold. */
 	int log_fd;
 };
 
@@ -103,8 +104,9 @@ GStrv daemon_app_environment(const struct configuration *configuration)
 
 GStrv daemon_confine_program(const struct daemon *daemon, GStrv env)
 {
-	return daemon->isolation == ISOLATION_REDIRECTION ? environment_preload(env, daemon->shim)
-							  : env;
+	g_autofree char *shim = g_build_filename(daemon->helpers, "confine.so", NULL);
+
+	return daemon->isolation == ISOLATION_REDIRECTION ? environment_preload(env, shim) : env;
 }
 
 /* Points this process, and so all that it starts, at the private home. */
@@ -115,15 +117,17 @@ static bool make_home(struct daemon *daemon, GError **error)
 	if (!scratch)
 		return false;
 	daemon->home = g_build_filename(scratch, "home", NULL);
-	daemon->shim = g_build_filename(scratch, "confine.so", NULL);
+	daemon->helpers = g_build_filename(scratch, "helpers", NULL);
 
 	g_autofree char *system = g_strconcat(daemon->home, CONFINE_SYSTEM, NULL);
 	g_autofree char *client = g_strconcat(system, CONFINE_CLIENT_SOCKET, NULL);
+	g_autofree char *helpers = path_of_helper(".");
 	g_autofree char *shim = path_of_helper("confine.so");
 
 	/* Root and the tracing group ask for the system's client socket, and get ours. */
 	if (g_mkdir_with_parents(system, 0700) ||
-	    symlink("../.lttng/" CONFINE_CLIENT_SOCKET, client) || symlink(shim, daemon->shim))
+	    symlink("../.lttng/" CONFINE_CLIENT_SOCKET, client) ||
+	    symlink(helpers, daemon->helpers))
 		return error_errno(error, "cannot create %s", system);
 	g_setenv("LTTNG_HOME", daemon->home, true);
 	g_unsetenv("LTTNG_RUNDIR");
@@ -153,8 +157,11 @@ static bool launch(struct daemon *daemon, bool kernel, GError **error)
 			       kernel ? "--kmod-probes=," : "--no-kernel", NULL };
 	g_auto(GStrv) env = daemon_confine_program(daemon, base_environment());
 
-	if (daemon->isolation == ISOLATION_REDIRECTION && geteuid() == 0)
-		env = g_environ_setenv(env, CONFINE_AS_USER_VARIABLE, "1", true);
+	if (daemon->isolation == ISOLATION_REDIRECTION && geteuid() == 0) {
+		g_autofree char *unroot = g_build_filename(daemon->helpers, "unroot.so", NULL);
+
+		env = environment_preload(env, unroot);
+	}
 	daemon->log_fd = process_log_create(error);
 	if (daemon->log_fd < 0)
 		return false;
@@ -193,7 +200,7 @@ void daemon_stop(struct daemon *daemon)
 		return;
 	process_tree_destroy(daemon->tree);
 	descriptor_release(&daemon->log_fd);
-	g_free(daemon->shim);
+	g_free(daemon->helpers);
 	g_free(daemon->home);
 	g_free(daemon);
 }

@@ -20,14 +20,13 @@ static void carry_over(int old_fd, const char *folder, const char *name)
 
 	if (target)
 		(void)!symlink(target, to);
-	else if ((g_file_test(from, G_FILE_TEST_IS_DIR) ? mkdir(to, 0700)
-							: mknod(to, S_IFREG, 0)) == 0)
+	else if (mkdir(to, 0700) == 0)
 		mount(from, to, NULL, MS_BIND | MS_REC, NULL);
 }
 
 /*
- * Covers a folder with a tmpfs that shows the same entries, except those that match `hidden`.
- * Mounting on /run/lttng alone would mean creating it on the machine.
+ * Covers a folder with a tmpfs that shows the same folders and links, except those that match
+ * `hidden`. Mounting on /run/lttng alone would mean creating it on the machine.
  */
 static bool shadow(const char *folder, const char *hidden, const char *options, GError **error)
 {
@@ -40,7 +39,8 @@ static bool shadow(const char *folder, const char *hidden, const char *options, 
 		  error_errno(error, "cannot mount a private %s", folder);
 
 	for (const struct dirent *entry; ok && (entry = readdir(old));)
-		if (!g_pattern_match_simple(hidden, entry->d_name))
+		if ((entry->d_type == DT_DIR || entry->d_type == DT_LNK) &&
+		    !g_pattern_match_simple(hidden, entry->d_name))
 			carry_over(dirfd(old), folder, entry->d_name);
 	closedir(old);
 	return ok;

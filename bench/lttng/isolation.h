@@ -18,8 +18,8 @@ enum isolation isolation_probe(void);
 const char *isolation_name(enum isolation isolation);
 
 /*
- * Moves this process into the namespaces, if any, for good. /run and /dev/shm keep their entries
- * there, except LTTng's; a file that is created directly in them stays private.
+ * Moves this process into the namespaces, if any, for good. /run and /dev/shm keep their
+ * folders there, except LTTng's; what lies or is created directly in them is not shared.
  */
 bool isolation_enter(enum isolation isolation, GError **error);
 

@@ -10,14 +10,15 @@ WORKER_CC = $(CC) $(BASE_FLAGS) $(call pkg_cflags,lttng-ust libmd) $(WARNINGS) $
 # Link all of it (-Wl,--whole-archive): nothing refers to the functions that confine.o overrides.
 HARNESS := $(LIBEXEC)/harness.a
 HARNESS_OBJECTS := $(addprefix $(WORKER_OBJ)/,board.o tracer.o confine.o harness.o)
-HELPERS += $(LIBEXEC)/gate $(LIBEXEC)/confine.so $(HARNESS) $(SHARE)/workload.h
-TIDY_SOURCES += $(wildcard bench/workers/*.c)
+SHIMS := $(LIBEXEC)/confine.so $(LIBEXEC)/unroot.so
+HELPERS += $(LIBEXEC)/gate $(SHIMS) $(HARNESS) $(SHARE)/workload.h
+TIDY_SOURCES += bench/lttng/unroot.c $(wildcard bench/workers/*.c)
 
 $(WORKER_OBJ)/%.o: bench/workers/%.c
 	@mkdir -p $(@D)
 	$(WORKER_CC) -c $< -o $@
 
-$(WORKER_OBJ)/confine.o: bench/lttng/confine.c
+$(WORKER_OBJ)/%.o: bench/lttng/%.c
 	@mkdir -p $(@D)
 	$(WORKER_CC) -fPIC -c $< -o $@
 
@@ -32,7 +33,7 @@ $(LIBEXEC)/gate: $(WORKER_OBJ)/gate.o $(WORKER_OBJ)/board.o
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
 
-$(LIBEXEC)/confine.so: $(WORKER_OBJ)/confine.o
+$(SHIMS): $(LIBEXEC)/%.so: $(WORKER_OBJ)/%.o
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared $^ -o $@
 
