@@ -13,36 +13,47 @@
 
 #define PRETENDED_UID 65533
 
-/* Not its forks: the daemon's run-as worker must know who it really is. */
-static pid_t pretending_pid;
-
-__attribute__((constructor)) static void start_pretending(void)
-{
-	pretending_pid = getpid();
-}
-
 uid_t getuid(void)
 {
-	return pretending_pid == getpid() ? PRETENDED_UID : 0;
+	return PRETENDED_UID;
 }
 
 uid_t geteuid(void)
 {
-	return getuid();
+	return PRETENDED_UID;
 }
 
-/* The two calls that hand the pretended id back to the kernel, which may refuse it. */
+/* Wherever an id crosses to or from the kernel, it is translated. */
 
 int fchown(int fd, uid_t owner, gid_t group)
 {
 	return REAL(fchown)(fd, owner == PRETENDED_UID ? 0 : owner, group);
 }
 
-ssize_t sendmsg(int fd, const struct msghdr *message, int flags)
+static void translate_credentials(const struct msghdr *message, uid_t from, uid_t to)
 {
 	struct cmsghdr *control = CMSG_FIRSTHDR(message);
 
-	if (control && control->cmsg_level == SOL_SOCKET && control->cmsg_type == SCM_CREDENTIALS)
-		memset(CMSG_DATA(control) + offsetof(struct ucred, uid), 0, sizeof(uid_t));
+	if (!control || control->cmsg_level != SOL_SOCKET || control->cmsg_type != SCM_CREDENTIALS)
+		return;
+
+	unsigned char *uid = CMSG_DATA(control) + offsetof(struct ucred, uid);
+
+	if (memcmp(uid, &from, sizeof(from)) == 0)
+		memcpy(uid, &to, sizeof(to));
+}
+
+ssize_t sendmsg(int fd, const struct msghdr *message, int flags)
+{
+	translate_credentials(message, PRETENDED_UID, 0);
 	return REAL(sendmsg)(fd, message, flags);
+}
+
+ssize_t recvmsg(int fd, struct msghdr *message, int flags)
+{
+	ssize_t size = REAL(recvmsg)(fd, message, flags);
+
+	if (size > 0)
+		translate_credentials(message, 0, PRETENDED_UID);
+	return size;
 }

@@ -101,10 +101,11 @@ static bool start(struct subject *subject, GError **error)
 	if (!paced_start(subject, error) || (!cost->iteration_ns && !calibrate(cost, error)))
 		return false;
 	for (size_t i = 0; i < subject->lineup->count; i++) {
-		const struct slice *slice = &subject->slices[i];
+		struct slice *slice = &cost->paced.slices[i];
 
-		round_ns += (double)(slice->lead_in + slice->iterations) * cost->iteration_ns[i] +
-			    (double)slice->pause_ns;
+		slice->expected_ns = (uint64_t)((double)(slice->lead_in + slice->iterations) *
+						cost->iteration_ns[i]);
+		round_ns += (double)(slice->expected_ns + slice->pause_ns);
 	}
 	/*
 	 * Every pass starts from a fresh process and an empty buffer. Were they all of one length,

@@ -37,10 +37,12 @@ static bool run_batch(struct crew *crew, struct slice *slices, size_t count, GEr
 			.lead_in = slices[i].lead_in,
 			.iterations = slices[i].iterations,
 			.pause_ns = slices[i].pause_ns,
+			.expected_ns = slices[i].expected_ns,
 			.variant = (uint32_t)slices[i].variant,
 			.time_each = slices[i].time_each,
 		};
 	}
+	board->tick = tick_find();
 	board->step_count = (uint32_t)count;
 	board->pending = board->lanes;
 	crew_wake(crew, slices[0].variant, 1, 0);

@@ -13,10 +13,11 @@
 struct slice {
 	/* What to run. */
 	size_t variant;
-	uint64_t lead_in;    /* Iterations before the timing starts, to refill caches. */
-	uint64_t iterations; /* Timed iterations, on each CPU. */
-	uint64_t pause_ns;   /* Sleep afterwards, for a consumer to catch up. */
-	bool time_each;	     /* Time single events, `iterations` of them, and no loop. */
+	uint64_t lead_in;     /* Iterations before the timing starts, to refill caches. */
+	uint64_t iterations;  /* Timed iterations, on each CPU. */
+	uint64_t pause_ns;    /* Sleep afterwards, for a consumer to catch up. */
+	uint64_t expected_ns; /* How long that should take, if known. */
+	bool time_each;	      /* Time single events, `iterations` of them, and no loop. */
 
 	/*
 	 * What it took. Reading 0 is nanoseconds per iteration, averaged over the CPUs; the others

@@ -14,6 +14,7 @@
 #include <stdint.h>
 
 #include "measure/slice.h"
+#include "measure/tick.h"
 
 #define BOARD_FD 3
 #define BOARD_NAME "lttng-bench-board"
@@ -28,7 +29,7 @@ enum tracing_state {
 };
 
 struct board_step {
-	uint64_t lead_in, iterations, pause_ns;
+	uint64_t lead_in, iterations, pause_ns, expected_ns;
 	uint32_t variant;
 	bool time_each;
 	_Atomic uint32_t arrived; /* Lanes that are ready to start it. */
@@ -55,6 +56,7 @@ struct board {
 	uint32_t lanes_per_process;
 	uint32_t argument;
 	bool startup_only; /* No step will come, so the buffers need no warming. */
+	struct tick tick;
 	uint32_t step_count;
 	uint32_t gate_count;	      /* Gates that open together. */
 	_Atomic uint32_t gates_ready; /* Those of them that are about to. */
