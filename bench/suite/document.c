@@ -18,6 +18,7 @@ struct anchor {
 
 struct document {
 	const char *source, *text;
+	size_t length;
 	yaml_parser_t parser;
 	GPtrArray *nodes;    /* Owns every node. */
 	GHashTable *anchors; /* Name -> struct anchor */
@@ -46,43 +47,50 @@ static struct node *add_node(struct document *document, yaml_mark_t mark)
 	return node;
 }
 
-/* libyaml gives only an offset for bytes that are not text. */
-static yaml_mark_t mark_of_offset(const char *text, size_t offset)
+static const struct node *place_of(struct document *document, const char *byte)
 {
 	yaml_mark_t mark = { 0 };
 
-	for (size_t i = 0; i < offset; i++) {
-		mark.line += text[i] == '\n';
-		mark.column = text[i] == '\n' ? 0 : mark.column + 1;
+	for (const char *at = document->text; at < byte; at++) {
+		mark.line += *at == '\n';
+		mark.column = *at == '\n' ? 0 : mark.column + 1;
 	}
-	return mark;
+	return add_node(document, mark);
+}
+
+/* libyaml's own words rarely name what people really got wrong, so those cases come first. */
+static bool explain_failure(struct document *document, GError **error)
+{
+	const yaml_parser_t *parser = &document->parser;
+	const struct node *place = add_node(document, parser->problem_mark);
+	const char *space = memmem(document->text, document->length, ":\u00a0", 3);
+	int next = parser->error == YAML_SCANNER_ERROR ? *parser->buffer.pointer : 0;
+
+	if (parser->error == YAML_MEMORY_ERROR)
+		return error_set(error, "cannot read %s: out of memory", document->source);
+	if (parser->error == YAML_READER_ERROR)
+		return node_error(place_of(document, document->text + parser->problem_offset),
+				  error, "%s; a suite is text in UTF-8", parser->problem);
+	if (space)
+		return node_error(place_of(document, space + 1), error,
+				  "bad YAML: found a no-break space; type a plain one");
+	if (next == '\t')
+		return node_error(place, error, "bad YAML: found a tab; indent with spaces");
+	if (next == '`')
+		return node_error(place, error, "bad YAML: found '`'; remove Markdown's fences");
+	if (!parser->context)
+		return node_error(place, error, "bad YAML: %s", parser->problem);
+	if (g_regex_match_simple("tag|anchor|alias", parser->context, 0, 0))
+		return node_error(place, error,
+				  "bad YAML: text that starts with !, & or * needs quotes");
+	return node_error(place, error, "bad YAML: %s %s from line %zu", parser->problem,
+			  parser->context, parser->context_mark.line + 1);
 }
 
 static bool next_event(struct document *document, yaml_event_t *event, GError **error)
 {
-	yaml_parser_t *parser = &document->parser;
-
 	yaml_event_delete(event);
-	if (yaml_parser_parse(parser, event))
-		return true;
-	if (parser->error == YAML_MEMORY_ERROR)
-		return error_set(error, "cannot read %s: out of memory", document->source);
-	if (parser->error == YAML_READER_ERROR)
-		return node_error(
-			add_node(document, mark_of_offset(document->text, parser->problem_offset)),
-			error, "%s; a suite is text in UTF-8", parser->problem);
-
-	const struct node *place = add_node(document, parser->problem_mark);
-
-	if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
-		return node_error(place, error, "bad YAML: found a tab; indent with spaces");
-	if (parser->context && g_regex_match_simple("tag|anchor|alias", parser->context, 0, 0))
-		return node_error(place, error,
-				  "bad YAML: text that starts with !, & or * needs quotes");
-	if (!parser->context)
-		return node_error(place, error, "bad YAML: %s", parser->problem);
-	return node_error(place, error, "bad YAML: %s %s from line %zu", parser->problem,
-			  parser->context, parser->context_mark.line + 1);
+	return yaml_parser_parse(&document->parser, event) || explain_failure(document, error);
 }
 
 /* A filter such as !(z > 0) would otherwise lose its first word without a trace. */
@@ -257,7 +265,7 @@ static bool read_stream(struct document *document, GError **error)
 		document->root = root;
 	} while (event.type != YAML_STREAM_END_EVENT);
 	return document->root ||
-	       node_error(add_node(document, (yaml_mark_t){ 0 }), error, "the file is empty");
+	       node_error(place_of(document, document->text), error, "the file is empty");
 }
 
 struct document *document_parse(const char *source, const char *text, size_t length, GError **error)
@@ -266,10 +274,11 @@ struct document *document_parse(const char *source, const char *text, size_t len
 
 	document->source = source;
 	document->text = text;
+	document->length = length;
 	document->nodes = g_ptr_array_new_with_free_func(node_destroy);
 	document->anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	if (length > DOCUMENT_BYTES_MAX) {
-		node_set_error(add_node(document, (yaml_mark_t){ 0 }), error,
+		node_set_error(place_of(document, document->text), error,
 			       "the file is larger than the limit of %d bytes", DOCUMENT_BYTES_MAX);
 		return NULL;
 	}
