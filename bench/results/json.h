@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* benchmarks.json, written and read. docs/results.md describes the format. */
+#pragma once
+
+#include "results/results.h"
+
+#define RESULTS_FORMAT_VERSION 1
+#define RESULTS_FILE_NAME "benchmarks.json"
+#define RESULTS_SIZE_MAX_MIB 256
+/* Significant digits of a number in any file. */
+#define RESULTS_DIGITS 12
+
+/* Invalidates each series whose number no file could hold, or that never got one. */
+void results_reject_unusable(const struct results *results);
+
+/* Appends the text of benchmarks.json. */
+void results_dump(const struct results *results, GString *out);
+
+/*
+ * NULL with ERROR_USAGE if the text is truncated, foreign, of a newer format or damaged; the
+ * message says which. The names in a loaded series satisfy name_is_safe(), and numbers are finite.
+ * Any other text is valid UTF-8 and otherwise arbitrary, and `about` may have any shape.
+ */
+struct results *results_parse(const char *text, size_t size, GError **error);
+
+/* results_parse() of a file. The message names it. */
+struct results *results_load(const char *path, GError **error);
+
+/* The text at about.<section>.<name>, or at about.<name> if `section` is NULL; or NULL. */
+const char *results_about(const struct results *results, const char *section, const char *name);
+
+/* Splits <N>_cpus.<benchmark>.<variant>.<metric> into those four; NULL if `key` is no key. */
+GStrv key_split(const char *key);
