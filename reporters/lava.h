@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#pragma once
+
+#include "results/results.h"
+
+/* The absolute path of lava-test-case, which the caller frees; or NULL. */
+char *lava_find(GError **error);
+
+/* Calls `program` once per key and per skip, with our standard output. */
+bool lava_send(const char *program, const struct results *results, GError **error);

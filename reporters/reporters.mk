@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+SOURCES += $(wildcard reporters/*.c)
+LIBRARIES += smartcols
+PACKAGES += libsmartcols-dev
