@@ -230,28 +230,43 @@ static bool release_and_await(struct crew *crew, const char *awaited, GError **e
 	return --crew->board->pending == 0 || crew_await(crew, awaited, error);
 }
 
+static void open_gates(struct crew *crew, size_t variant)
+{
+	crew->board->pending += crew->board->lanes;
+	crew_wake(crew, variant, crew->board->lanes_per_process, 0);
+}
+
+/* For a timed start, every gate must be still before the first one opens. */
+static bool launch_together(struct crew *crew, size_t variant, GError **error)
+{
+	struct board *board = crew->board;
+
+	if (!spawn(crew, variant, error) || !release_and_await(crew, "start", error))
+		return false;
+	board->pending = 1;
+	board->gates_ready = 0;
+	open_gates(crew, variant);
+	return true;
+}
+
+static bool launch_soonest(struct crew *crew, size_t variant, GError **error)
+{
+	if (!spawn(crew, variant, error))
+		return false;
+	if (is_gated(crew, variant))
+		open_gates(crew, variant);
+	return true;
+}
+
 bool crew_launch(struct crew *crew, size_t first, size_t count, GError **error)
 {
 	struct board *board = crew->board;
 
 	board->pending = 1;
-	for (size_t i = first; i < first + count; i++)
-		if (!spawn(crew, i, error))
+	/* The traced ones first: they take longest, and register while the others start. */
+	for (size_t i = first + count; i-- > first;)
+		if (!(board->startup_only ? launch_together : launch_soonest)(crew, i, error))
 			return false;
-	/* Only a timed start needs the gates to be still before they open. */
-	if (board->startup_only) {
-		if (!release_and_await(crew, "start", error))
-			return false;
-		board->pending = 1;
-		board->gates_ready = 0;
-		board->gate_count = (uint32_t)count * board->lanes / board->lanes_per_process;
-	}
-	for (size_t i = first; i < first + count; i++) {
-		if (is_gated(crew, i)) {
-			board->pending += board->lanes;
-			crew_wake(crew, i, board->lanes_per_process, 0);
-		}
-	}
 	if (!release_and_await(crew, "start and register", error))
 		return false;
 	for (size_t i = first; i < first + count; i++)

@@ -58,8 +58,7 @@ struct board {
 	bool startup_only; /* No step will come, so the buffers need no warming. */
 	struct tick tick;
 	uint32_t step_count;
-	uint32_t gate_count;	      /* Gates that open together. */
-	_Atomic uint32_t gates_ready; /* Those of them that are about to. */
+	_Atomic uint32_t gates_ready; /* Gates that are about to open together. */
 	_Atomic uint32_t pending;     /* Whoever takes it to 0 posts `done`. */
 	_Atomic uint32_t progress;    /* Grows with each step. */
 	sem_t done;

@@ -22,7 +22,7 @@ int main(int argc, char **argv)
 	board_report(board);
 	board_await_turn(seat);
 	if (board->startup_only)
-		board_meet(&board->gates_ready, board->gate_count);
+		board_meet(&board->gates_ready, board->lanes / board->lanes_per_process);
 	seat->exec_ns = clock_now_ns();
 	execvp(argv[2], argv + 2);
 	err(127, "cannot start %s", argv[2]);
