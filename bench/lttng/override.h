@@ -7,5 +7,5 @@
 #define REAL(function)                                                                             \
 	({                                                                                         \
 		static __typeof__(function) *_Atomic real_;                                        \
-		real_ ?: (real_ = (__typeof__(function) *)dlsym(RTLD_NEXT, #function));            \
+		real_ ? real_ : (real_ = (__typeof__(function) *)dlsym(RTLD_NEXT, #function));     \
 	})

@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/measuring-options.h"
+
+#include "suite/suite.h"
+
+#define TEXT(name, letter, field, help, argument)                                                  \
+	{                                                                                          \
+		name, letter, 0, G_OPTION_ARG_FILENAME, &options->field, help, argument            \
+	}
+#define SWITCH(name, field, help)                                                                  \
+	{                                                                                          \
+		name, 0, 0, G_OPTION_ARG_NONE, &options->field, help, NULL                         \
+	}
+
+struct measuring_options *measuring_options_parse(const struct subcommand *subcommand,
+						  char **arguments, const GOptionEntry *own,
+						  GError **error)
+{
+	AUTO(measuring_options) options = g_new0(struct measuring_options, 1);
+	const GOptionEntry entries[] = {
+		TEXT("output", 'o', folder, "Write results here (default: .)", "DIR"),
+		TEXT("only", 0, only, "Benchmarks to run, such as basic,sha2", "LIST"),
+		TEXT("cpus", 0, cpus, "CPU counts, such as 1,2,8, or all", "LIST"),
+		SWITCH("hotplug", hotplug, "Reach each count by taking CPUs offline (root)"),
+		TEXT("time", 0, time, "Budget per benchmark and CPU count", "SECONDS"),
+		TEXT("precision", 0, precision, "Stop early at this interval (default: 0.25)",
+		     "PERCENT"),
+		SWITCH("latency", latency, "Also time single events"),
+		TEXT("counters", 0, counters, "Also count these performance events", "LIST"),
+		TEXT("suite", 0, suite, "Take configurations and settings from this suite",
+		     "SUITE"),
+		SWITCH("lava-output", lava, "Report each key through lava-test-case"),
+		TEXT("format", 0, formats, "Also save these reports, such as html,junit", "LIST"),
+		{ "baseline", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->baselines,
+		  "Exit 3 on a regression from this result; may be repeated", "OLD.json" },
+		TEXT("threshold", 0, threshold,
+		     "The least change that is a regression (default: 5)", "PERCENT"),
+		TEXT("timeout", 0, timeout, "Longest wait for a daemon or worker (default: 15)",
+		     "SECONDS"),
+		TEXT("seed", 0, seed, "Repeat an earlier run's order of slices", "NUMBER"),
+		G_OPTION_ENTRY_NULL,
+	};
+
+	options->operands = subcommand_parse(subcommand, arguments, entries, own, error);
+	if (!options->operands)
+		return NULL;
+	if (options->threshold && !options->baselines) {
+		error_usage(error, "--threshold needs --baseline");
+		return NULL;
+	}
+	return g_steal_pointer(&options);
+}
+
+void measuring_options_destroy(struct measuring_options *options)
+{
+	if (!options)
+		return;
+
+	char *texts[] = { options->folder, options->formats,   options->threshold,
+			  options->suite,  options->only,      options->cpus,
+			  options->time,   options->precision, options->timeout,
+			  options->seed,   options->counters };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+		g_free(texts[i]);
+	g_strfreev(options->baselines);
+	g_strfreev(options->operands);
+	g_free(options);
+}
+
+struct plan *measuring_options_plan(const struct measuring_options *options, GError **error)
+{
+	const char *const flags[][2] = {
+		{ "only", options->only },
+		{ "cpus", options->cpus },
+		{ "time", options->time },
+		{ "precision", options->precision },
+		{ "timeout", options->timeout },
+		{ "seed", options->seed },
+		{ "counters", options->counters },
+		{ "hotplug", options->hotplug ? "true" : NULL },
+		{ "latency", options->latency ? "true" : NULL },
+	};
+	AUTO(plan) plan = suite_load(options->suite, error);
+
+	for (size_t i = 0; plan && i < G_N_ELEMENTS(flags); i++)
+		if (!plan_set(plan, flags[i][0], flags[i][1], error))
+			return NULL;
+	return g_steal_pointer(&plan);
+}
