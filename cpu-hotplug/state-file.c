@@ -10,16 +10,9 @@
 #define LOCK_PAUSE_US 50000
 
 struct state_file {
+	char *path, *name;
 	int folder_fd, fd;
 };
-
-bool state_file_exists(const char *root)
-{
-	g_autofree char *path = g_strconcat(root, STATE_FILE_PATH, NULL);
-	struct stat status;
-
-	return lstat(path, &status) == 0;
-}
 
 static bool is_ours_alone(const struct stat *status)
 {
@@ -32,17 +25,18 @@ static bool acquire(struct state_file *file, GError **error)
 	for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
 		struct stat status;
 
-		file->fd = openat(file->folder_fd, STATE_FILE_NAME,
+		file->fd = openat(file->folder_fd, file->name,
 				  O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
 		if (file->fd < 0 && errno != ELOOP)
-			return error_errno(error, "cannot open " STATE_FILE_PATH);
+			return error_errno(error, "cannot open %s", file->path);
 
 		bool locked = file->fd >= 0 && flock(file->fd, LOCK_EX | LOCK_NB) == 0;
 
 		if (file->fd < 0 || fstat(file->fd, &status) || !is_ours_alone(&status))
 			return error_set(
-				error, STATE_FILE_PATH
-				" is not a plain file that is private to this user (remove it)");
+				error,
+				"%s is not a plain file that is private to this user (remove it)",
+				file->path);
 		/* With no link left, its last holder removed it after we opened it. */
 		if (locked && status.st_nlink)
 			return true;
@@ -50,16 +44,18 @@ static bool acquire(struct state_file *file, GError **error)
 		file->fd = -1;
 		g_usleep(LOCK_PAUSE_US);
 	}
-	return error_set(error, "another run is taking CPUs offline and holds " STATE_FILE_PATH
-				" (wait for it to end)");
+	return error_unavailable(error, "another run holds %s (wait for it to end)", file->path);
 }
 
-struct state_file *state_file_lock(const char *root, GError **error)
+struct state_file *state_file_lock(const char *path, GError **error)
 {
-	g_autofree char *folder = g_strconcat(root, STATE_FILE_FOLDER, NULL);
+	g_autofree char *folder = g_path_get_dirname(path);
 	AUTO(state_file) file = g_new(struct state_file, 1);
 
-	*file = (struct state_file){ open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC), -1 };
+	*file = (struct state_file){ .path = g_strdup(path),
+				     .name = g_path_get_basename(path),
+				     .fd = -1 };
+	file->folder_fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
 	if (file->folder_fd < 0) {
 		error_errno(error, "cannot open %s", folder);
 		return NULL;
@@ -82,12 +78,12 @@ bool state_file_write(const struct state_file *file, const char *text, GError **
 	/* A short write sets no errno. */
 	errno = ENOSPC;
 	return (ftruncate(file->fd, 0) == 0 && pwrite(file->fd, text, size, 0) == (ssize_t)size) ||
-	       error_errno(error, "cannot write " STATE_FILE_PATH);
+	       error_errno(error, "cannot write %s", file->path);
 }
 
 void state_file_remove(const struct state_file *file)
 {
-	unlinkat(file->folder_fd, STATE_FILE_NAME, 0);
+	unlinkat(file->folder_fd, file->name, 0);
 }
 
 void state_file_close(struct state_file *file)
@@ -96,5 +92,7 @@ void state_file_close(struct state_file *file)
 		return;
 	descriptor_release(&file->fd);
 	descriptor_release(&file->folder_fd);
+	g_free(file->name);
+	g_free(file->path);
 	g_free(file);
 }

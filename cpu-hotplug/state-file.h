@@ -1,23 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/*
- * The file that says how the machine was before hotplug. It is also the lock: a live run, or its
- * guardian, holds it, so one that nobody holds was left by a run that died.
- */
+/* A file under /run that only root can read, and that is its own lock. */
 #pragma once
 
 #include "base/auto.h"
 #include "base/error.h"
 
-#define STATE_FILE_FOLDER "/run"
-#define STATE_FILE_NAME "lttng-bench.hotplug"
-#define STATE_FILE_PATH STATE_FILE_FOLDER "/" STATE_FILE_NAME
-
 struct state_file;
 
-bool state_file_exists(const char *root);
-
-/* Opens or creates it, and locks it. Refuses a file that anybody else could have written. */
-struct state_file *state_file_lock(const char *root, GError **error);
+/*
+ * Opens or creates it, and locks it; ERROR_UNAVAILABLE if another process keeps the lock.
+ * Refuses a file that anybody else could have written.
+ */
+struct state_file *state_file_lock(const char *path, GError **error);
 
 /* The caller frees it. Empty if nothing was saved. */
 char *state_file_read(const struct state_file *file, GError **error);

@@ -13,8 +13,8 @@
 struct cpu_sweep {
 	const char *root;
 	GArray *counts;
-	GArray *order; /* A count of N uses the first N. */
-	struct hotplug *hotplug;
+	GArray *order;	      /* A count of N uses the first N. */
+	struct undo *hotplug; /* NULL when pinning. */
 };
 
 static bool is_wanted(const struct plan *plan, const GArray *given, unsigned int count,
@@ -83,10 +83,10 @@ static bool prepare_hotplug(struct cpu_sweep *sweep, const GArray *allowed, GErr
 			"cannot reach %u online CPU(s): CPUs %s cannot go offline (ask for %u or more with --cpus, or drop --hotplug)",
 			smallest, names, permanent->len);
 	sweep->order = topology_order(sweep->root, allowed, permanent);
-	sweep->hotplug = hotplug_begin(sweep->root, error);
+	sweep->hotplug = undo_begin(&hotplug_undo, sweep->root, error);
 	/* Only trying tells whether the kernel lets a CPU go, and come back. */
 	return sweep->hotplug && cpu_sweep_enter(sweep, smallest, error) &&
-	       hotplug_restore(sweep->hotplug, error);
+	       undo_restore(sweep->hotplug, error);
 }
 
 struct cpu_sweep *cpu_sweep_create_at(const char *root, const GArray *allowed,
@@ -119,13 +119,13 @@ static bool settle_earlier_run(const struct plan *plan, GError **error)
 				error,
 				"cannot take CPUs offline: %s (run as root, or drop --hotplug)",
 				g_strerror(EACCES));
-		if (state_file_exists(MACHINE_ROOT))
+		if (undo_is_pending(&hotplug_undo, MACHINE_ROOT))
 			fputs("lttng-bench: another run has taken CPUs offline; if it has died, run \"lttng-bench doctor --restore\" as root\n",
 			      stderr);
 		return true;
 	}
-	if (!hotplug_repair(MACHINE_ROOT, &repaired, error))
-		return false;
+	if (!undo_repair(&hotplug_undo, MACHINE_ROOT, &repaired, error))
+		return error_wrap(error, "cannot rely on the online CPUs");
 	if (repaired)
 		fputs("lttng-bench: restored the CPUs that an earlier run left offline\n", stderr);
 	return true;
@@ -156,7 +156,7 @@ const unsigned int *cpu_sweep_enter(struct cpu_sweep *sweep, unsigned int count,
 {
 	g_autoptr(GArray) used = used_cpus(sweep, count);
 
-	if (sweep->hotplug && !hotplug_keep(sweep->hotplug, used, error))
+	if (sweep->hotplug && !hotplug_keep(sweep->hotplug, sweep->root, used, error))
 		return NULL;
 	return &cpu_list_at(sweep->order, 0);
 }
@@ -185,7 +185,7 @@ bool cpu_sweep_finish(struct cpu_sweep *sweep, GError **error)
 	if (!sweep)
 		return true;
 
-	bool ok = hotplug_end(sweep->hotplug, error);
+	bool ok = undo_end(sweep->hotplug, error);
 
 	g_clear_pointer(&sweep->order, g_array_unref);
 	g_array_unref(sweep->counts);

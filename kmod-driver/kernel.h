@@ -22,5 +22,11 @@ bool kernel_open(const struct plan *plan, GError **error);
  */
 bool kernel_close(GError **error);
 
+/*
+ * Unloads what a run left loaded when it died with its guardian. Call it at the start of every run.
+ * It leaves a live run's modules alone, and does nothing unless we are root.
+ */
+bool kernel_repair(bool *repaired, GError **error);
+
 /* An emitter with one kernel thread on each of these CPUs. Copies `cpus`. */
 struct emitter *kernel_emitter_create(const unsigned int *cpus, size_t cpu_count);

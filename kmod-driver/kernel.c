@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "kmod-driver/kernel.h"
+
+#include <sys/ioctl.h>
+
+#include "cpu-hotplug/sysfs.h"
+#include "kmod-driver/control.h"
+#include "kmod-driver/modules.h"
+
+static struct undo *loaded;
+
+bool kernel_check(const struct plan *plan, GError **error)
+{
+	if (plan && plan->configurations->len > KBENCH_EVENTS)
+		return error_unavailable(
+			error,
+			"the module has tracepoints for %d configurations, and the suite has %u (split it)",
+			KBENCH_EVENTS - 1, plan->configurations->len - 1);
+	if (geteuid() == 0)
+		return modules_check(error);
+
+	g_autoptr(GError) missing = NULL;
+
+	modules_check(&missing);
+	return error_unavailable(error, "kernel tracing needs root (run as root)%s%s",
+				 missing ? ", and " : "", missing ? missing->message : "");
+}
+
+/* There is one kernel tracer, so a session of another daemon can add its cost to ours. */
+static bool check_untraced(GError **error)
+{
+	AUTO_FD fd = control_open(error);
+
+	return fd >= 0 &&
+	       (ioctl(fd, KBENCH_IOC_PROBES) == 0 ||
+		error_unavailable(
+			error,
+			"someone else's kernel session records our events (" FOREIGN_SESSION_REMEDY
+			")"));
+}
+
+bool kernel_open(const struct plan *plan, GError **error)
+{
+	if (!kernel_check(plan, error))
+		return false;
+	/* These would make the daemon load probes that we neither need nor unload. */
+	g_unsetenv("LTTNG_KMOD_PROBES");
+	g_unsetenv("LTTNG_EXTRA_KMOD_PROBES");
+	loaded = undo_begin(&modules_undo, MACHINE_ROOT, error);
+	if (loaded && modules_load(error) && check_untraced(error))
+		return true;
+	kernel_close(NULL);
+	return false;
+}
+
+bool kernel_close(GError **error)
+{
+	return undo_end(g_steal_pointer(&loaded), error);
+}
+
+bool kernel_repair(bool *repaired, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+
+	*repaired = false;
+	if (geteuid() != 0 || undo_repair(&modules_undo, MACHINE_ROOT, repaired, &cause) ||
+	    error_is(cause, ERROR_UNAVAILABLE))
+		return true;
+	g_propagate_error(error, g_steal_pointer(&cause));
+	return false;
+}

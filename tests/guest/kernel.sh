@@ -1,0 +1,31 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+# kernel.sh FOLDER ARCHITECTURE: puts Debian's kernel in FOLDER, as vmlinuz, release and
+# root/lib/modules, with an initramfs that can mount this machine's files.
+set -euo pipefail
+PATH=$PATH:/usr/sbin:/sbin
+
+here=$(dirname "$(realpath "$0")")
+mkdir -p "$1"
+cd "$1"
+architecture=$2
+wanted=(virtio_pci 9pnet_virtio 9p overlay)
+
+image=$("$here/packages.sh" apt "$architecture" depends "linux-image-$architecture")
+release=${image#linux-image-}
+"$here/packages.sh" apt "$architecture" get "$image" busybox-static
+
+rm -rf root initramfs
+mkdir -p root initramfs/modules
+dpkg-deb --fsys-tarfile apt/debs/"$image"_*.deb | tar -x -C root --wildcards './boot/vmlinuz-*' \
+	'*/modules.*' '*/virtio/*' '*/9p/*' '*/netfs/*' '*/fscache/*' '*/overlayfs/*'
+mv root/boot/vmlinuz-* vmlinuz
+depmod -b root "$release"
+
+dpkg-deb --fsys-tarfile apt/debs/busybox-static_*.deb | tar -x -C initramfs ./bin/busybox
+modprobe -C /dev/null -d "$PWD/root" -S "$release" --show-depends -a "${wanted[@]}" |
+	awk '$1 == "insmod" && !seen[$2]++ { print $2 }' | while read -r module; do
+	cp "$module" initramfs/modules
+	basename "$module"
+done >initramfs/modules/order
+echo "$release" >release
