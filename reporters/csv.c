@@ -91,6 +91,5 @@ static void write_csv(const struct report *report, GString *out)
 const struct reporter csv_reporter = {
 	.name = "csv",
 	.file_name = "report.csv",
-	.summary = "A column per key, for Jenkins Plot or a spreadsheet",
 	.write = write_csv,
 };

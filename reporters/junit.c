@@ -142,6 +142,5 @@ static void write_junit(const struct report *report, GString *out)
 const struct reporter junit_reporter = {
 	.name = "junit",
 	.file_name = "junit.xml",
-	.summary = "A test case per key, with its verdict",
 	.write = write_junit,
 };

@@ -137,7 +137,6 @@ static void write_lava(const struct report *report, GString *out)
 const struct reporter lava_reporter = {
 	.name = "lava",
 	.file_name = "lava.sh",
-	.summary = "The lava-test-case calls, as a shell script",
 	.one_machine = true,
 	.write = write_lava,
 };

@@ -76,6 +76,5 @@ static void write_markdown(const struct report *report, GString *out)
 const struct reporter markdown_reporter = {
 	.name = "markdown",
 	.file_name = "report.md",
-	.summary = "The same tables, for a review or a wiki",
 	.write = write_markdown,
 };

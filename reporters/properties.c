@@ -67,7 +67,6 @@ static void write_properties(const struct report *report, GString *out)
 const struct reporter properties_reporter = {
 	.name = "properties",
 	.file_name = "jenkins_plot_data",
-	.summary = "A file per key, for Jenkins Plot",
 	.one_machine = true,
 	.write = write_properties,
 };

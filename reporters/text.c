@@ -91,6 +91,5 @@ static void write_text(const struct report *report, GString *out)
 const struct reporter text_reporter = {
 	.name = "text",
 	.file_name = "report.txt",
-	.summary = "Tables for a terminal",
 	.write = write_text,
 };

@@ -28,19 +28,12 @@ bool threshold_parse(const char *text, double *threshold_pct, GError **error)
 
 struct baseline *baseline_load(char *const *paths, const char *threshold, GError **error)
 {
-	AUTO(baseline) baseline = g_new0(struct baseline, 1);
+	struct baseline baseline = { 0 };
 
-	baseline->older = g_ptr_array_new_with_free_func((GDestroyNotify)results_destroy);
-	if (!threshold_parse(threshold, &baseline->threshold_pct, error))
+	if (!threshold_parse(threshold, &baseline.threshold_pct, error))
 		return NULL;
-	for (; *paths; paths++) {
-		struct results *results = results_load(*paths, error);
-
-		if (!results)
-			return NULL;
-		g_ptr_array_add(baseline->older, results);
-	}
-	return g_steal_pointer(&baseline);
+	baseline.older = results_load_all(paths, error);
+	return baseline.older ? g_memdup2(&baseline, sizeof(baseline)) : NULL;
 }
 
 void baseline_destroy(struct baseline *baseline)

@@ -326,3 +326,17 @@ struct results *results_load(const char *path, GError **error)
 		error_wrap(error, "cannot load %s", path);
 	return results;
 }
+
+GPtrArray *results_load_all(char *const *paths, GError **error)
+{
+	g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)results_destroy);
+
+	for (; *paths; paths++) {
+		struct results *results = results_load(*paths, error);
+
+		if (!results)
+			return NULL;
+		g_ptr_array_add(all, results);
+	}
+	return g_steal_pointer(&all);
+}

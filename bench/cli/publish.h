@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What `report` and `compare` share: their options, and the way from saved results to a format. */
+#pragma once
+
+#include "cli/command.h"
+#include "reporters/reporter.h"
+
+struct publication {
+	/* The options' texts, or NULL. */
+	char *format, *output, *threshold;
+
+	GStrv paths;
+	const struct reporter *reporter;
+	double threshold_pct;
+	GPtrArray *results; /* struct results, one per path. */
+};
+
+void publication_clear(struct publication *publication);
+#define AUTO_PUBLICATION __attribute__((cleanup(publication_clear))) struct publication
+
+/* Parses the arguments, of which at least `paths_min` name results, and loads those. */
+bool publication_load(struct publication *publication, const struct subcommand *subcommand,
+		      char **arguments, const GOptionEntry *more_entries, guint paths_min,
+		      GError **error);
+
+/* Fills in the entries of `report` from the results, and writes it where the options say. */
+bool publication_write(const struct publication *publication, struct report report, GError **error);

@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/publish.h"
+#include "reporters/lava.h"
+#include "results/differences.h"
+#include "results/json.h"
+
+/* The verdicts of a history look this far back, so that an old step is not taken for noise. */
+#define JUDGED_AGAINST_MAX 10
+
+static bool choose_kind(const GPtrArray *results, const char *wanted, enum report_kind *kind,
+			GError **error)
+{
+	bool one_machine = true;
+
+	for (guint i = 1; i < results->len; i++)
+		one_machine &= results_share_machine(results->pdata[0], results->pdata[i]);
+	if (wanted && !g_str_equal(wanted, "history") && !g_str_equal(wanted, "boards"))
+		return error_usage(error, "--as takes history or boards, not \"%s\"", wanted);
+	if (wanted)
+		one_machine = g_str_equal(wanted, "history");
+	*kind = results->len == 1 ? REPORT_SINGLE : one_machine ? REPORT_HISTORY : REPORT_BOARDS;
+	return true;
+}
+
+/* ISO 8601 in UTC sorts as text, and the sort keeps runs of the same second in their order. */
+static int by_start(const void *a, const void *b)
+{
+	return g_strcmp0(results_about(*(struct results *const *)a, NULL, "started"),
+			 results_about(*(struct results *const *)b, NULL, "started"));
+}
+
+static struct comparison *judge_latest(const struct publication *publication)
+{
+	const GPtrArray *history = publication->results;
+	const struct results *const *latest =
+		(const struct results **)history->pdata + history->len - 1;
+	size_t old_count = MIN(history->len - 1, JUDGED_AGAINST_MAX);
+
+	return comparison_create(latest - old_count, old_count, *latest,
+				 publication->threshold_pct);
+}
+
+static bool send_to_lava(const GPtrArray *results, enum report_kind kind, GError **error)
+{
+	if (kind == REPORT_BOARDS)
+		return error_usage(error, "--lava-output takes the results of one machine");
+
+	g_autofree char *program = lava_find(error);
+
+	return program && lava_send(program, results->pdata[results->len - 1], error);
+}
+
+static bool write_report(struct publication *publication, const char *wanted_kind, bool lava,
+			 GError **error)
+{
+	AUTO(comparison) comparison = NULL;
+	struct report report = { 0 };
+
+	if (!choose_kind(publication->results, wanted_kind, &report.kind, error))
+		return false;
+	if (report.kind == REPORT_HISTORY) {
+		g_ptr_array_sort(publication->results, by_start);
+		report.comparison = comparison = judge_latest(publication);
+	}
+	return publication_write(publication, report, error) &&
+	       (!lava || send_to_lava(publication->results, report.kind, error));
+}
+
+static enum exit_status run_report(char **arguments, GError **error)
+{
+	AUTO_PUBLICATION publication = { 0 };
+	g_autofree char *kind = NULL;
+	gboolean lava = false;
+	const GOptionEntry entries[] = {
+		{ "as", 0, 0, G_OPTION_ARG_FILENAME, &kind,
+		  "How to show several results (default: history if they are from one machine)",
+		  "history|boards" },
+		{ "lava-output", 0, 0, G_OPTION_ARG_NONE, &lava,
+		  "Also call lava-test-case for each key", NULL },
+		G_OPTION_ENTRY_NULL,
+	};
+	bool done =
+		publication_load(&publication, &report_subcommand, arguments, entries, 1, error) &&
+		write_report(&publication, kind, lava, error);
+
+	return done ? EXIT_STATUS_SUCCESS : EXIT_STATUS_FAILURE;
+}
+
+const struct subcommand report_subcommand = {
+	.name = "report",
+	.arguments = "RESULT.json...",
+	.summary = "Write any format from saved results",
+	.run = run_report,
+};
