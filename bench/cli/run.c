@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/campaign.h"
+
+#include <stdio.h>
+
+#include "kmod-driver/kernel.h"
+#include "measure/trial.h"
+#include "measure/ust-emitter.h"
+#include "suite/suite.h"
+
+static bool measure(struct campaign *campaign, struct workbench *bench, const char *name,
+		    GError **error)
+{
+	const struct benchmark *benchmark = catalog_find(name);
+	struct emitter *emitter = benchmark->kind == BENCHMARK_KERNEL
+					  ? kernel_emitter_create(bench->cpus, bench->cpu_count)
+					  : ust_emitter_create(bench, benchmark);
+	bool ok = trial_measure(bench, benchmark, emitter, plan_budget_s(campaign->plan), false,
+				error);
+
+	emitter->ops->destroy(emitter);
+	return ok;
+}
+
+static bool print_list(GError **error)
+{
+	g_autoptr(GPtrArray) suites = suite_list_ready(error);
+
+	if (!suites)
+		return false;
+	puts("Benchmarks, for --only:");
+	for (size_t i = 0; i < catalog_size; i++)
+		printf("  %-14s%s\n", catalog[i].name, catalog[i].summary);
+	puts("\nReady suites, for \"lttng-bench run NAME\":");
+	for (guint i = 0; i < suites->len; i++) {
+		const struct ready_suite *suite = suites->pdata[i];
+
+		printf("  %-14s%s\n", suite->name, suite->summary);
+	}
+	return true;
+}
+
+static bool take_suite_operand(struct measuring_options *options, GError **error)
+{
+	if (!options->operands[0])
+		return true;
+	if (options->suite || options->operands[1])
+		return error_usage(
+			error,
+			"unexpected argument \"%s\": give one command and one suite at most (see \"lttng-bench --help\")",
+			options->operands[options->suite ? 0 : 1]);
+	options->suite = g_strdup(options->operands[0]);
+	return true;
+}
+
+static enum exit_status run(char **arguments, GError **error)
+{
+	static const struct campaign_ops ops = { .measure = measure };
+	gboolean list = false, print_suite = false;
+	const GOptionEntry own[] = {
+		{ "list", 0, 0, G_OPTION_ARG_NONE, &list, "Name the benchmarks and ready suites",
+		  NULL },
+		{ "print-suite", 0, 0, G_OPTION_ARG_NONE, &print_suite,
+		  "Print the resolved suite, and measure nothing", NULL },
+		G_OPTION_ENTRY_NULL,
+	};
+	AUTO(measuring_options)
+	options = measuring_options_parse(&run_subcommand, arguments, own, error);
+
+	if (!options || !take_suite_operand(options, error))
+		return EXIT_STATUS_USAGE;
+	if (list)
+		return print_list(error) ? EXIT_STATUS_SUCCESS : EXIT_STATUS_FAILURE;
+
+	AUTO(plan) plan = measuring_options_plan(options, error);
+
+	if (!plan)
+		return EXIT_STATUS_USAGE;
+	if (print_suite) {
+		suite_print(plan, stdout);
+		return EXIT_STATUS_SUCCESS;
+	}
+
+	struct campaign campaign = { .ops = &ops, .options = options, .plan = plan };
+
+	for (guint i = 0; i < plan->benchmarks->len; i++)
+		campaign.kernel |=
+			catalog_find(plan->benchmarks->pdata[i])->kind == BENCHMARK_KERNEL;
+	return campaign_run(&campaign, error);
+}
+
+const struct subcommand run_subcommand = {
+	"run",
+	"[SUITE]",
+	"Run the built-in suite, a ready one by name, or a YAML file.",
+	run,
+};
