@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The machine code that tracepoints add to a program, from the symbols of its ELF files. */
+#pragma once
+
+#include "results/results.h"
+#include "suite/catalog.h"
+
+/* 0 stands for code that is elsewhere, such as the probe of tracef(), which is in liblttng-ust. */
+struct code_size {
+	uint64_t call_site_bytes; /* What one tracepoint adds to a function that is else empty. */
+	uint64_t probe_bytes;	  /* The probe function, with its helpers and cold parts. */
+	uint64_t provider_bytes;  /* Every probe of the provider, and what registers it. */
+};
+
+/* The functions of an object file or a program. */
+struct code_map;
+
+/* ERROR_UNAVAILABLE if the file is stripped. */
+struct code_map *code_map_read(const char *path, GError **error);
+void code_map_destroy(struct code_map *map);
+DEFINE_AUTO(code_map, code_map_destroy);
+
+/* Each is 0 if the file has no such function. An event's class is itself, unless it is an instance.
+ */
+uint64_t code_map_function(const struct code_map *map, const char *name);
+uint64_t code_map_probe(const struct code_map *map, const char *provider, const char *event_class);
+uint64_t code_map_provider(const struct code_map *map, const char *provider);
+
+/* For a built-in user-space benchmark. With several tracepoints or providers, their mean. */
+bool code_size_of_workers(const struct benchmark *benchmark, struct code_size *size,
+			  GError **error);
+
+/* Adds call_site_bytes, probe_bytes and provider_bytes to tracing_enabled, unless they are 0. */
+void code_size_record(const struct code_size *size, struct results *results, unsigned int cpus,
+		      const char *benchmark);
