@@ -66,3 +66,52 @@ holds() {
 		return 1
 	}
 }
+
+# Arguments for the shortest run that still does everything.
+QUICK=(--only basic --cpus 1 --time 0.15)
+ENABLED=1_cpus.basic.tracing_enabled.ns_per_event
+SLOW_GETCPU=$BUILD/tests/plugins/slow-getcpu.so
+NO_NAMESPACES=$BUILD/tests/programs/no-namespaces
+
+# json FILTER [FILE]: fails unless jq finds it true.
+json() {
+	jq -e "$1" "${2:-benchmarks.json}" >/dev/null || {
+		echo "false: $1" >&2
+		return 1
+	}
+}
+
+# measured_tracing [FILE]: the result tells an enabled tracepoint from a disabled one.
+measured_tracing() {
+	holds "$(value $ENABLED "$@") > 10 and $(value ${ENABLED/enabled/disabled} "$@") < 5"
+}
+
+need_root() {
+	((EUID == 0)) || skip "needs root"
+}
+
+need_namespaces() {
+	need_root
+	unshare --mount true || skip "this machine allows no mount namespace"
+}
+
+# unprivileged COMMAND...: runs it without root. Programs under $BUILD are run from a copy, since
+# that user may not reach them.
+unprivileged() {
+	if ((EUID != 0)); then
+		"$@"
+		return
+	fi
+	mkdir -p "$SANDBOX/copy/tests"
+	cp -ru "$BUILD"/{bin,libexec,share} "$SANDBOX/copy"
+	cp -ru "$BUILD/tests/programs" "$SANDBOX/copy/tests"
+	setpriv --reuid 65534 --regid 65534 --clear-groups "${@/#"$BUILD"/$SANDBOX/copy}"
+}
+
+# on_own_machine SHM_SIZE SCRIPT: runs a bash script with a /run and a /dev/shm of its own.
+on_own_machine() {
+	BENCH=$BENCH NO_NAMESPACES=$NO_NAMESPACES unshare --mount bash -euc "
+		mount -t tmpfs -o mode=755 test /run
+		mount -t tmpfs -o size=$1 test /dev/shm
+		$2"
+}

@@ -1,0 +1,122 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# faults.sh RUNNER RUNS [SEED]: runs with one fault each, at a random moment. After each there must
+# be no hang, no leftover, no wrong number and no damaged earlier result. Needs root.
+set -euo pipefail
+
+if [[ -z ${FAULTS_IN_NAMESPACE:-} ]]; then
+	FAULTS_IN_NAMESPACE=1 exec unshare --mount "$0" "$@"
+fi
+
+runner=$(realpath "$1") runs=$2
+RANDOM=${3:-1}
+no_namespaces=${runner%/bin/*}/tests/programs/no-namespaces
+faults=(signal:{INT,TERM,HUP,QUIT,KILL,SEGV,USR1,ALRM,PIPE,STOP}
+	{KILL,STOP}:{'basic-*',lttng-sessiond,lttng-consumerd}
+	full:{out,/dev/shm,tmp} stdout:closed descriptors:few)
+cost=1_cpus.basic.tracing_enabled.ns_per_event
+
+sandbox=$(mktemp -d /tmp/lb.XXXXXX)
+trap 'cd /; umount "$sandbox"/{out,tmp}; rm -rf "$sandbox"' EXIT
+cd "$sandbox"
+mkdir out tmp
+mount -t tmpfs -o size=1m faults out
+mount -t tmpfs -o size=64m faults tmp
+mount -t tmpfs -o size=64m faults /dev/shm
+ulimit -c 0
+cat >suite.yaml <<END
+benchmarks: [basic]
+cpus: [1]
+time: 0.25
+timeout: 1
+configurations: [{name: consumed, mode: discard, subbuf-size: 64k}]
+END
+
+# started NAME: the processes of that name that the runner started, however indirectly.
+started() {
+	local file name
+	for file in $(grep -lzsx "TMPDIR=$sandbox/tmp" /proc/[0-9]*/environ || true); do
+		# shellcheck disable=SC2053 # NAME is a pattern.
+		if read -r name 2>/dev/null <"${file%/*}/comm" && [[ $name == $1 ]]; then
+			echo "${file//[^0-9]/}"
+		fi
+	done
+}
+
+inject() {
+	local victims
+	case $1 in
+	signal:STOP) kill -STOP "$pid" && sleep 1.3 && kill -CONT "$pid" ;;
+	signal:*) kill "-${1#*:}" "$pid" ;;
+	full:*) cat /dev/zero >"${1#*:}/filler" ;;
+	KILL:* | STOP:*)
+		mapfile -t victims < <(started "${1#*:}")
+		((${#victims[@]} == 0)) || kill "-${1%:*}" "${victims[RANDOM % ${#victims[@]}]}"
+		;;
+	esac 2>/dev/null || true
+}
+
+# within SECONDS COMMAND...
+within() {
+	local deadline=$((SECONDS + $1))
+	until "${@:2}"; do
+		((SECONDS <= deadline)) || return 1
+		sleep 0.02
+	done
+}
+
+ended() { ! kill -0 "$pid" 2>/dev/null; }
+clean() { [[ -z $(started '*') && -z $(find tmp /dev/shm -mindepth 1) ]]; }
+
+fail() {
+	echo "run $run, $fault after $delay s, status ${status:-none}: $1"
+	cat log
+	# shellcheck disable=SC2046
+	kill -KILL $(started '*') 2>/dev/null || true
+	exit 1
+}
+
+check_results() {
+	[[ $(find out -mindepth 1 -maxdepth 1 | sort) == "$files" ]] || fail "stray files: $(ls -A out)"
+	"$runner" report out/benchmarks.json --format csv >/dev/null || fail "damaged result"
+	jq -e --argjson right "$right" '[.average[] | to_entries[] | select(.key | test("(enabled|consumed).ns_per_event$"))
+		| .value > 0.5 * $right and .value < 3 * $right] | all' out/benchmarks.json >/dev/null ||
+		fail "wrong number"
+	grep -Lx 'YVALUE=.*[0-9]' out/jenkins_plot_data/*.properties | grep . && fail "damaged plot file"
+	if ((status == 0)); then
+		jq -e .complete out/benchmarks.json >/dev/null || fail "success, but incomplete"
+	elif ((status < 128)); then
+		[[ -s log ]] || fail "failure without a message"
+	fi
+}
+
+start=$EPOCHREALTIME
+"$runner" suite.yaml -o out >log 2>&1 || { cat log && exit 1; }
+span_ms=$(jq -n "($EPOCHREALTIME - $start) * 1000 | floor")
+right=$(cut -d= -f2 "out/jenkins_plot_data/$cost.properties")
+files=$(find out -mindepth 1 -maxdepth 1 | sort)
+
+for ((run = 0; run < runs; run++)); do
+	fault=${faults[run % ${#faults[@]}]}
+	delay=$(jq -n "$((RANDOM % span_ms)) / 1000")
+	command=(env "TMPDIR=$sandbox/tmp" "$runner" suite.yaml -o out)
+	((RANDOM % 2)) && [[ $fault != full:/dev/shm ]] || command=("$no_namespaces" "${command[@]}")
+	[[ $fault != descriptors:few ]] || command=(prlimit "--nofile=$((8 + RANDOM % 60))" "${command[@]}")
+	if [[ $fault == stdout:closed ]]; then
+		"${command[@]}" >&- 2>log &
+	else
+		"${command[@]}" >/dev/null 2>log &
+	fi
+	pid=$! status=
+	sleep "$delay"
+	inject "$fault"
+	{ within 20 ended; } 2>/dev/null || fail "hang"
+	status=0
+	wait "$pid" 2>/dev/null || status=$?
+	rm -f {out,tmp,/dev/shm}/filler
+	within 5 clean || fail "leftovers: $(started '*' | xargs -r ps -o pid,args -p; find tmp /dev/shm -mindepth 1)"
+	check_results
+	[[ -z ${VERBOSE:-} ]] || echo "$fault after $delay s: $status $(grep -a '^lttng-bench:' log | cut -c1-200)"
+done
+echo "$runs runs with a fault: no hang, leftover, wrong number or damaged result"
