@@ -244,7 +244,7 @@ static void explain_syntax(const char *text, size_t size, const json_error_t *ca
 	/* A cut inside a number, a word or a character is reported as a bad one, near the end. */
 	size_t rest = size - MIN((size_t)cause->position, size);
 	bool at_end = json_error_code(cause) == json_error_premature_end_of_input ||
-		      (rest < 4 && !memchr(text + size - MIN(size, 4), '}', MIN(size, 4)));
+		      (rest < 4 && size && !strchr("}\n", text[size - 1]));
 	g_autofree char *reason = g_strescape(cause->text, "\"");
 
 	if (start == size)

@@ -59,7 +59,7 @@ static void a_plain_number_has_no_exponent_and_reads_back(void **state)
 
 static void untrusted_text_becomes_one_harmless_line(void **state)
 {
-	assert_text(format_text("a\nb\033[2J\u009b\u202e\uffffé\xff"), "a b [2J   é\ufffd");
+	assert_text(format_text("a\nb\033[2J\xc2\x9b\u202e\uffffé\xff"), "a b [2J   é\ufffd");
 	assert_text(format_text(NULL), "");
 }
 
