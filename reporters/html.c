@@ -1,0 +1,266 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* One offline file, with no script, that reads the same under Jenkins's content security policy. */
+#include "reporters/format.h"
+#include "reporters/html-markup.h"
+#include "reporters/html-page.h"
+#include "results/json.h"
+
+static const char style_sheet[] =
+	"body{max-width:1160px;margin:24px auto;padding:0 24px;line-height:1.35}"
+	"body>font{font:14px/1.35 system-ui,sans-serif}"
+	"h1{margin-bottom:0}"
+	"h2{margin-top:1.6em;padding-bottom:.2em;border-bottom:2px solid " HTML_RULE "}"
+	"th,td{padding:5px 12px;font-variant-numeric:tabular-nums}"
+	"tbody tr:hover{background:" HTML_SHADE "}"
+	"td{overflow-wrap:break-word}"
+	"section{overflow-x:auto}"
+	"svg{vertical-align:top}td svg{vertical-align:middle}"
+	"summary{cursor:pointer;padding:4px 0}"
+	"a{text-decoration:none}"
+	".banner{margin:6px 0}.banner td{padding:9px 12px;border-radius:4px}";
+
+static const struct section {
+	const char *id, *title;
+	const char *legend; /* Or NULL. */
+	void (*write)(const struct page *page, GString *out);
+} sections[] = {
+	{ "costs", "Headline costs",
+	  "Against the same program without tracing. Every ± and whisker is a 95% interval.",
+	  html_write_headlines },
+	{ "changes", "Changes", NULL, html_write_changes },
+	{ "scaling", "Cost against CPU count", "A flat line is perfect scaling.",
+	  html_write_scaling },
+	{ "configurations", "Configurations", NULL, html_write_configurations },
+	{ "latency", "Latency tails", "The time that single events took.", html_write_latency },
+	{ "breakdown", "Where the cost goes", NULL, html_write_breakdowns },
+	{ "history", "History", NULL, html_write_history },
+	{ "warnings", "Warnings", NULL, html_write_warnings },
+	{ "metrics", "All metrics", NULL, html_write_all_metrics },
+	{ "machine", "Machine", NULL, html_write_machines },
+};
+
+static void write_warning(GString *out, const struct page *page, const struct report_entry *entry,
+			  const char *kind, const char *subject, const char *text)
+{
+	g_string_append(out, "<li>");
+	if (page->report->kind == REPORT_BOARDS)
+		html_printf(out, "%s: ", entry->label);
+	if (kind)
+		html_printf(out, "<b>%s %s:</b> ", kind, subject);
+	html_printf(out, "%s</li>\n", text);
+}
+
+void html_write_warnings(const struct page *page, GString *out)
+{
+	g_autoptr(GString) items = g_string_new(NULL);
+
+	for (size_t e = report_first_shown(page->report); e < page->report->count; e++) {
+		const struct report_entry *entry = &page->report->entries[e];
+		const struct results *results = entry->results;
+
+		for (guint i = 0; i < results->series->len; i++) {
+			const struct series *series = results->series->pdata[i];
+			g_autofree char *key = series->invalid ? series_key(series) : NULL;
+
+			if (key)
+				write_warning(items, page, entry, "Invalid", key, series->invalid);
+		}
+		for (guint i = 0; i < results->skipped->len; i++) {
+			const struct skip *skip = results->skipped->pdata[i];
+
+			write_warning(items, page, entry, "Skipped", skip->benchmark, skip->reason);
+		}
+		for (guint i = 0; i < results->warnings->len; i++)
+			write_warning(items, page, entry, NULL, NULL, results->warnings->pdata[i]);
+	}
+	if (items->len)
+		g_string_append_printf(out, "<ul>\n%s</ul>\n", items->str);
+}
+
+static void write_fact(GString *out, const char *name, const json_t *value)
+{
+	g_autofree char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+
+	html_row(out);
+	html_cell(out, name);
+	html_cell(out, json_string_value(value) ?: dumped);
+}
+
+/* One row for each member, and for each member of a member that is an object. */
+static void write_facts(GString *out, const char *title, json_t *facts)
+{
+	const char *name, *inner_name;
+	json_t *value, *inner;
+
+	if (!json_object_size(facts))
+		return;
+	html_table_begin(out);
+	html_printf(out, "<th align=\"left\" colspan=\"2\">%s</th>", title);
+	json_object_foreach(facts, name, value) {
+		if (!json_is_object(value))
+			write_fact(out, name, value);
+		json_object_foreach(value, inner_name, inner) {
+			g_autofree char *path = g_strjoin(".", name, inner_name, NULL);
+
+			/* These have a section of their own. */
+			if (!g_str_equal(inner_name, "tables"))
+				write_fact(out, path, inner);
+		}
+	}
+	html_table_end(out);
+}
+
+static void write_method(GString *out, json_t *about)
+{
+	const char *name;
+	json_t *value;
+	json_t *run = json_object();
+
+	json_object_foreach(about, name, value)
+		if (!json_is_object(value))
+			json_object_set(run, name, value);
+	html_fold_begin(out, "How it was measured", false);
+	write_facts(out, "Run", run);
+	json_decref(run);
+	write_facts(out, "Plan", json_object_get(about, "plan"));
+	json_object_foreach(json_object_get(about, "details"), name, value)
+		write_facts(out, name, value);
+	html_fold_end(out);
+}
+
+void html_write_machines(const struct page *page, GString *out)
+{
+	bool boards = page->report->kind == REPORT_BOARDS;
+
+	for (size_t e = report_first_shown(page->report); e < page->report->count; e++) {
+		const struct report_entry *entry = &page->report->entries[e];
+		json_t *about = entry->results->about;
+
+		if (boards)
+			html_fold_begin(out, entry->label, false);
+		write_facts(out, "Platform", json_object_get(about, "platform"));
+		write_facts(out, "Environment", json_object_get(about, "environment"));
+		write_method(out, about);
+		if (boards)
+			html_fold_end(out);
+	}
+}
+
+static void append_fact(GString *line, const char *label, const char *value)
+{
+	if (value && *value)
+		g_string_append_printf(line, "%s%s%s", line->len ? " · " : "", label, value);
+}
+
+static void write_subtitle(const struct report *report, GString *out)
+{
+	const struct results *latest = report_latest(report);
+	g_autoptr(GString) line = g_string_new(NULL);
+
+	if (report->kind == REPORT_BOARDS)
+		return;
+	append_fact(line, "", results_about(latest, "environment", "cpu_model"));
+	append_fact(line, "Linux ", results_about(latest, "platform", "release"));
+	append_fact(line, "LTTng-UST ", results_about(latest, "environment", "lttng_ust"));
+	append_fact(line, "LTTng-tools ", results_about(latest, "environment", "lttng_tools"));
+	append_fact(line, "", results_about(latest, NULL, "started"));
+	if (report->kind == REPORT_HISTORY)
+		g_string_append_printf(line, "%sthe latest of %zu runs", line->len ? " · " : "",
+				       report->count);
+	html_aside(out, line->str);
+}
+
+/* What a reader must know before trusting any figure. */
+static void write_banners(const struct report *report, GString *out)
+{
+	size_t invalid = 0;
+
+	if (report->comparison) {
+		g_autofree char *verdicts = format_verdicts(report->comparison);
+		const char *failure = comparison_failure(report->comparison);
+		bool regressed = report->comparison->counts[VERDICT_REGRESSION];
+
+		html_banner(out, regressed || failure ? HTML_BAD : HTML_GOOD, verdicts);
+		if (failure && !regressed)
+			html_banner(out, HTML_BAD, failure);
+	}
+	for (size_t e = report_first_shown(report); e < report->count; e++) {
+		const struct results *results = report->entries[e].results;
+
+		for (guint i = 0; i < results->series->len; i++)
+			invalid += ((struct series *)results->series->pdata[i])->invalid != NULL;
+		if (!results->complete) {
+			g_autofree char *text = g_strdup_printf(
+				"Incomplete: %s stopped before it had measured everything.",
+				report->kind == REPORT_BOARDS ? report->entries[e].label
+							      : "the run");
+
+			html_banner(out, HTML_CAUTION, text);
+		}
+	}
+	if (invalid) {
+		g_autofree char *text = g_strdup_printf(
+			"Invalid measurements: %zu. The warnings give the causes.", invalid);
+
+		html_banner(out, HTML_BAD, text);
+	}
+}
+
+static char *page_title(const struct report *report)
+{
+	const char *node = results_about(report_latest(report), "platform", "node");
+
+	if (report->kind == REPORT_BOARDS)
+		return g_strdup_printf("LTTng tracing cost on %zu machines", report->count);
+	return g_strconcat("LTTng tracing cost", node && *node ? " on " : NULL, node, NULL);
+}
+
+static void write_html(const struct report *report, GString *out)
+{
+	AUTO(page) page = page_create(report);
+	g_autofree char *title = page_title(report);
+	g_autoptr(GString) contents = g_string_new(NULL);
+	g_autoptr(GString) body = g_string_new(NULL);
+
+	for (const struct section *at = sections; at < sections + G_N_ELEMENTS(sections); at++) {
+		gsize start = body->len;
+
+		html_printf(body, "<section id=\"%s\"><h2>%s</h2>\n", at->id, at->title);
+		if (at->legend)
+			html_aside(body, at->legend);
+
+		gsize heading_end = body->len;
+
+		at->write(page, body);
+		if (body->len == heading_end) {
+			g_string_truncate(body, start);
+			continue;
+		}
+		g_string_append(body, "</section>\n");
+		html_printf(contents, "%s<a href=\"#%s\">%s</a>", contents->len ? " · " : "",
+			    at->id, at->title);
+	}
+	html_printf(out,
+		    "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+		    "<meta http-equiv=\"Content-Security-Policy\" "
+		    "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+		    "<meta name=\"viewport\" content=\"width=device-width\">\n<title>%s</title>\n",
+		    title);
+	g_string_append_printf(out, "<style>%s</style></head>\n", style_sheet);
+	html_printf(out,
+		    "<body text=\"" HTML_INK
+		    "\" bgcolor=\"#ffffff\" link=\"#0064a0\" vlink=\"#0064a0\" "
+		    "marginwidth=\"24\"><font face=\"sans-serif\" size=\"2\">\n<h1>%s</h1>\n",
+		    title);
+	write_subtitle(report, out);
+	write_banners(report, out);
+	g_string_append_printf(out, "<nav><p>%s</p></nav>\n", contents->str);
+	g_string_append_len(out, body->str, (gssize)body->len);
+	g_string_append(out, "</font></body></html>\n");
+}
+
+const struct reporter html_reporter = {
+	.name = "html",
+	.file_name = "report.html",
+	.write = write_html,
+};
