@@ -2,6 +2,7 @@
 description: what each common context field adds to an event
 benchmarks: [basic]
 configurations:
+  - {name: no-context} # The others are compared with the first.
   - {name: vpid, contexts: [vpid]}
   - {name: vtid, contexts: [vtid]}
   - {name: pthread_id, contexts: [pthread_id]}

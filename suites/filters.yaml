@@ -3,6 +3,7 @@ description: what a filter costs when it accepts an event, and when it rejects o
 benchmarks: [basic]
 # Each filter accepts every event or none, whatever the value of the field z.
 configurations:
+  - {name: no-filter} # The others are compared with the first.
   - {name: field-accepts, filter: 'z != 4294967296'}
   - {name: field-rejects, filter: 'z == 4294967296'}
   - name: four-tests-accept

@@ -3,5 +3,6 @@ description: the latency of single events, up to the worst, with and without a c
 benchmarks: [basic]
 latency: true
 configurations:
+  - {name: snapshot-4x512k} # LTTng's default. The others are compared with the first.
   - {name: snapshot-4x4k, subbuf-size: 4k, subbuf-count: 4}
-  - {name: discard-8x1M, mode: discard, subbuf-size: 1M, subbuf-count: 8}
+  - {name: discard-8x512k, mode: discard, subbuf-size: 512k, subbuf-count: 8}
