@@ -9,7 +9,7 @@ here=$(dirname "$(realpath "$0")")
 mkdir -p "$1"
 cd "$1"
 architecture=$2
-wanted=(virtio_pci 9pnet_virtio 9p overlay)
+wanted=(virtio_pci virtio_console 9pnet_virtio 9p overlay)
 
 image=$("$here/packages.sh" apt "$architecture" depends "linux-image-$architecture")
 release=${image#linux-image-}
@@ -18,7 +18,7 @@ release=${image#linux-image-}
 rm -rf root initramfs
 mkdir -p root initramfs/modules
 dpkg-deb --fsys-tarfile apt/debs/"$image"_*.deb | tar -x -C root --wildcards './boot/vmlinuz-*' \
-	'*/modules.*' '*/virtio/*' '*/9p/*' '*/netfs/*' '*/fscache/*' '*/overlayfs/*'
+	'*/modules.*' '*/virtio/*' '*/virtio_console.ko*' '*/9p/*' '*/netfs/*' '*/fscache/*' '*/overlayfs/*'
 mv root/boot/vmlinuz-* vmlinuz
 depmod -b root "$release"
 
