@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+TEST_PACKAGES += qemu-system-x86 cpio kmod libelf1 xz-utils util-linux
+
+# What is kept here is fetched and built once; remove it to follow Debian's kernel.
+GUEST := $(BUILD)/guest
+GUEST_RELEASE = $(file <$(GUEST)/release)
+# For some tests: make check-guest GUEST_BATS='tests/guest/module.bats --filter unloaded'
+GUEST_BATS ?= tests/guest
+
+$(GUEST)/release: tests/guest/kernel.sh
+	$< $(GUEST) amd64
+
+$(GUEST)/headers.done: tests/guest/headers.sh $(GUEST)/release
+	$< $(GUEST) $(GUEST_RELEASE)
+	@touch $@
+
+$(GUEST)/tracer.done: tests/guest/tracer.sh $(GUEST)/headers.done
+	$< $(GUEST) $(GUEST_RELEASE)
+	@touch $@
+
+.PHONY: check-guest guest-kmod
+guest-kmod: $(GUEST)/tracer.done
+	$(MAKE) -s kmod KDIR=$(abspath $(GUEST))/root/lib/modules/$(GUEST_RELEASE)/build \
+		LTTNG_MODULES_DIR=$(abspath $(GUEST))/lttng-modules \
+		INSTALL_MOD_PATH=$(abspath $(GUEST))/root KMOD_FLAGS='W=1 KCFLAGS=-Werror'
+
+check-guest: all guest-kmod $(BUILD)/tests/programs/kmod-drive
+	BUILD=$(BUILD) tests/guest/boot.sh $(GUEST) amd64 / \
+		"BUILD=$(realpath $(BUILD)) bats --tap --timing --print-output-on-failure $(GUEST_BATS)"
