@@ -126,8 +126,10 @@ bool cpusets_restore(const char *root, GVariant *saved, GError **error)
 	bool ok = true;
 
 	g_variant_iter_init(&iterator, saved);
-	while (g_variant_iter_loop(&iterator, "(^&ay&s@a(it))", &path, &cpus, &members))
+	while (g_variant_iter_next(&iterator, "(^&ay&s@a(it))", &path, &cpus, &members)) {
 		ok &= restore_cpus(path, cpus, ok ? error : NULL) &&
 		      restore_members(root, path, members, ok ? error : NULL);
+		g_variant_unref(members);
+	}
 	return ok;
 }

@@ -4,7 +4,7 @@
 #include <linux/tracepoint.h>
 
 #define LTTNG_INSTRUMENTATION
-#include "events.h"
+#include "tracepoints.h"
 
 /* The same as the others, but no tracer has a probe for it, so no session can turn it on. */
 LTTNG_TRACEPOINT_EVENT_INSTANCE(none, lttng_bench_disabled, TP_PROTO(int z), TP_ARGS(z))

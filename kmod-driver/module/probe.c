@@ -12,8 +12,8 @@
 #define TP_MODULE_NOAUTOLOAD
 #define CREATE_TRACE_POINTS
 #define TRACE_INCLUDE_PATH .
-#define TRACE_INCLUDE_FILE events
-#include "events.h"
+#define TRACE_INCLUDE_FILE tracepoints
+#include "tracepoints.h"
 
 int probe_register(void)
 {

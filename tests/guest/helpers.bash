@@ -16,6 +16,7 @@ CPUS=/sys/devices/system/cpu
 CPUSETS=/sys/fs/cgroup/cpuset
 MODULE=$BUILD/libexec/lttng-bench/kmod/$(uname -r)/lttng-bench.ko
 DRIVE=$BUILD/tests/programs/kmod-drive
+QUICK=(--time 0.05 --timeout 120)
 
 setup() {
 	sandbox_setup

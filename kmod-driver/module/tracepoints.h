@@ -3,8 +3,8 @@
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM lttng_bench
 
-#if !defined(KBENCH_EVENTS_H) || defined(TRACE_HEADER_MULTI_READ)
-#define KBENCH_EVENTS_H
+#if !defined(KBENCH_TRACEPOINTS_H) || defined(TRACE_HEADER_MULTI_READ)
+#define KBENCH_TRACEPOINTS_H
 
 #include <lttng/tracepoint-event.h>
 
