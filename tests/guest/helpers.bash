@@ -16,6 +16,8 @@ CPUS=/sys/devices/system/cpu
 CPUSETS=/sys/fs/cgroup/cpuset
 MODULE=$BUILD/libexec/lttng-bench/kmod/$(uname -r)/lttng-bench.ko
 DRIVE=$BUILD/tests/programs/kmod-drive
+# What LTTng prints when a discard-mode consumer falls behind; for EXPECTED_WARNING.
+RECORDS_LOST='records were lost|buffer full'
 QUICK=(--time 0.05 --timeout 120)
 
 setup() {
@@ -36,7 +38,8 @@ teardown() {
 		eventually find "$CPUSETS" -mindepth 1 -depth -type d -delete
 	fi
 	# Any module from outside the kernel's tree taints it.
-	! dmesg --level=emerg,alert,crit,err,warn | grep -v 'taints kernel\|tainting kernel'
+	! dmesg --level=emerg,alert,crit,err,warn |
+		grep -vE "taint(s|ing) kernel${EXPECTED_WARNING:+|$EXPECTED_WARNING}"
 }
 
 no_run_is_outstanding() {

@@ -14,7 +14,7 @@ copy_runner() {
 @test "the default suite with hotplug gives every key at 4, 3, 2 and 1 CPUs, to LAVA too" {
 	local before cpus benchmark key keys
 	before=$(machine_state)
-	PATH=$BUILD/guest/lava:$PATH LAVA_RESULT_DIR=$PWD/lava \
+	PATH=$BUILD/lava/bin:$PATH LAVA_RESULT_DIR=$PWD/lava \
 		"$BENCH" --hotplug --lava-output "${QUICK[@]}" >signals
 	machine_is "$before"
 	for cpus in 4 3 2 1; do
@@ -46,6 +46,7 @@ copy_runner() {
 }
 
 @test "each configuration has a session of its own, and single events can be timed" {
+	EXPECTED_WARNING=$RECORDS_LOST
 	cat >suite.yaml <<-EOF
 		benchmarks: [kernel]
 		cpus: [2]
@@ -111,11 +112,11 @@ copy_runner() {
 	run -1 prefix/bin/lttng-bench --only kernel
 	[[ $output == *'can be written by someone other than root'* ]]
 	chown 0 "$module"
+	EXPECTED_WARNING=regXster
 	sed -i 's/lttng_kernel_probe_register/lttng_kernel_probe_regXster/g' "$module"
 	run -1 prefix/bin/lttng-bench --only kernel
 	[[ $output == *'cannot load '*'lttng-bench.ko: '*'(see dmesg, and rebuild it'* ]]
 	[[ -z $(lttng_modules) ]]
-	dmesg --read-clear | grep 'Unknown symbol'
 }
 
 @test "a module installed for the system is found, and one already loaded stays so" {

@@ -93,6 +93,7 @@ start_long_run() {
 	local stall=/sys/module/rcupdate/parameters/rcu_cpu_stall_timeout
 	load_module
 	start_system_session 'lttng_bench_event_00'
+	EXPECTED_WARNING=$RECORDS_LOST
 	# They now fire after 4 and 3 s.
 	echo 2 >/proc/sys/kernel/watchdog_thresh
 	echo 3 >"$stall"

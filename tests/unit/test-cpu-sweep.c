@@ -68,7 +68,8 @@ static void edit_list(const char *name, unsigned int cpu, bool add)
 	if (add)
 		g_array_append_val(list, cpu);
 
-	g_autofree char *after = cpu_list_format(list);
+	g_autoptr(GArray) sorted = cpu_list_of((unsigned int *)list->data, list->len);
+	g_autofree char *after = cpu_list_format(sorted);
 
 	put(name, after);
 }
