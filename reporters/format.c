@@ -217,11 +217,13 @@ char *format_change(const struct change *change)
 	if (!change->has_percent)
 		return g_steal_pointer(&amount);
 
-	g_autofree char *percent =
-		format_signed(change->difference, change->half_width,
-			      (struct scale){ 100 / fabs(change->old_value), "%" });
+	double per_cent = 100 / fabs(change->old_value);
+	double percent = change->difference * per_cent, spread = change->half_width * per_cent;
+	g_autofree char *share =
+		spread >= 2 ? g_strdup_printf("%+.0f ± %.0f %%", round(percent) + 0.0, spread)
+			    : format_signed(percent, spread, (struct scale){ 1, "%" });
 
-	return g_strdup_printf("%s (%s)", amount, percent);
+	return g_strdup_printf("%s (%s)", amount, share);
 }
 
 char *format_verdicts(const struct comparison *comparison)

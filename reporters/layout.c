@@ -1,14 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What the terminal and Markdown show, and in which order. */
-#include "reporters/format.h"
-#include "reporters/table.h"
+#include "reporters/page.h"
 #include "results/json.h"
 
 /* From this many benchmarks on, each gets one line if that is possible. */
 #define MANY_BENCHMARKS 5
 #define ONE_LINE_COLUMNS_MAX 7
 #define METRIC_COLUMNS_MAX 5
-#define KEYS_NAMED_MAX 6
 
 enum section {
 	SECTION_COST,
@@ -19,27 +17,6 @@ enum section {
 	SECTION_COUNT,
 	SECTION_NONE,
 };
-
-struct page {
-	const struct report *report;
-	const struct renderer *renderer;
-	GString *out;
-};
-
-static G_GNUC_PRINTF(3, 4) void say(const struct page *page,
-				    void (*render)(GString *out, const char *text),
-				    const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-
-	g_autofree char *raw = g_strdup_vprintf(format, arguments);
-	g_autofree char *text = format_text(raw);
-
-	va_end(arguments);
-	render(page->out, text);
-}
 
 static bool has_metric(const struct results *results, const struct series *series,
 		       const char *variant, enum metric_id id)
@@ -81,9 +58,10 @@ static enum section section_of(const struct results *results, const struct serie
 }
 
 /* `sections` is a set of bits. */
-static struct pivot *collect(const struct report *report, size_t first, unsigned int sections)
+static struct pivot *collect(const struct page *page, size_t first, unsigned int sections)
 {
-	struct pivot *pivot = pivot_create(report);
+	const struct report *report = page->report;
+	struct pivot *pivot = pivot_create(report, page->by_time && page->by_precision);
 
 	for (size_t entry = first; entry < report->count; entry++) {
 		const struct results *results = report->entries[entry].results;
@@ -116,7 +94,7 @@ static unsigned int choose_columns(const struct report *report, const struct piv
 
 static void write_section(const struct page *page, const char *title, unsigned int sections)
 {
-	AUTO(pivot) pivot = collect(page->report, report_first_shown(page->report), sections);
+	AUTO(pivot) pivot = collect(page, report_first_shown(page->report), sections);
 	guint cpu_counts = pivot_count(pivot, AXIS(CPUS));
 
 	if (!cpu_counts)
@@ -125,10 +103,10 @@ static void write_section(const struct page *page, const char *title, unsigned i
 	unsigned int cpus = pivot_first(pivot)->cpus;
 
 	if (cpu_counts == 1)
-		say(page, page->renderer->heading, "%s, on %u CPU%s", title, cpus,
-		    cpus == 1 ? "" : "s");
+		page_say(page, page->renderer->heading, "%s, on %u CPU%s", title, cpus,
+			 cpus == 1 ? "" : "s");
 	else
-		say(page, page->renderer->heading, "%s", title);
+		page_say(page, page->renderer->heading, "%s", title);
 	pivot_write(pivot, choose_columns(page->report, pivot), page->renderer, page->out);
 }
 
@@ -143,7 +121,7 @@ static void write_sections(const struct page *page)
 	};
 	unsigned int sections[SECTION_COUNT];
 	const unsigned int merged = 1U << SECTION_COST | 1U << SECTION_OTHER;
-	AUTO(pivot) together = collect(page->report, report_first_shown(page->report), merged);
+	AUTO(pivot) together = collect(page, report_first_shown(page->report), merged);
 
 	for (enum section section = 0; section < SECTION_COUNT; section++)
 		sections[section] = 1U << section;
@@ -158,12 +136,12 @@ static void write_sections(const struct page *page)
 static void write_history(const struct page *page)
 {
 	for (enum section section = 0; section < SECTION_COUNT; section++) {
-		AUTO(pivot) pivot = collect(page->report, 0, 1U << section);
+		AUTO(pivot) pivot = collect(page, 0, 1U << section);
 		unsigned int columns = AXIS(BENCHMARK) | AXIS(VARIANT) | AXIS(CPUS);
 
 		if (!pivot_first(pivot))
 			continue;
-		say(page, page->renderer->heading, "History of %zu runs", page->report->count);
+		page_say(page, page->renderer->heading, "History of %zu runs", page->report->count);
 		pivot_write(pivot, columns | (section == SECTION_COST ? 0 : AXIS(METRIC)),
 			    page->renderer, page->out);
 		return;
@@ -190,141 +168,52 @@ static void write_machine(const struct page *page, const struct report_entry *en
 					       fact);
 	}
 	if (line->len)
-		say(page, page->renderer->paragraph, "Measured on %s", line->str);
+		page_say(page, page->renderer->paragraph, "Measured on %s", line->str);
+}
+
+static void count_stops(struct page *page, const struct results *results)
+{
+	for (guint i = 0; i < results->series->len; i++) {
+		const char *cause = series_stopped_by(results, results->series->pdata[i]);
+
+		page->by_time += !g_strcmp0(cause, "time");
+		page->by_precision += !g_strcmp0(cause, "precision");
+	}
 }
 
 static void write_legend(const struct page *page)
 {
-	size_t by_time = 0, by_precision = 0;
+	static const char *const stops[2][2] = {
+		{ "", " Every measurement stopped by precision." },
+		{ " Every measurement stopped by time; a longer --time narrows it.",
+		  " Values marked " MARK_TIME " stopped by time, and the others by precision." },
+	};
 
-	for (size_t entry = report_first_shown(page->report); entry < page->report->count;
-	     entry++) {
-		const struct results *results = page->report->entries[entry].results;
-
-		for (guint i = 0; i < results->series->len; i++) {
-			const char *cause = series_stopped_by(results, results->series->pdata[i]);
-
-			by_time += !g_strcmp0(cause, "time");
-			by_precision += !g_strcmp0(cause, "precision");
-		}
-	}
-	say(page, page->renderer->paragraph, "± is the 95 %% interval.%s%s",
-	    by_time ? " Values marked " MARK_TIME " stopped by time: a longer --time narrows them."
-		    : "",
-	    !by_precision ? ""
-	    : by_time	  ? " The others stopped by precision."
-			  : " Every measurement stopped by precision.");
-}
-
-/* One cause often invalidates hundreds of keys, so each cause is given once. */
-static void add_invalid(GPtrArray *remarks, const struct results *results)
-{
-	g_autoptr(GHashTable) by_reason = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
-								(GDestroyNotify)g_ptr_array_unref);
-	g_autoptr(GPtrArray) reasons = g_ptr_array_new();
-
-	for (guint i = 0; i < results->series->len; i++) {
-		const struct series *series = results->series->pdata[i];
-
-		if (!series->invalid)
-			continue;
-		if (!g_hash_table_contains(by_reason, series->invalid)) {
-			g_hash_table_insert(by_reason, series->invalid,
-					    g_ptr_array_new_with_free_func(g_free));
-			g_ptr_array_add(reasons, series->invalid);
-		}
-		g_ptr_array_add(g_hash_table_lookup(by_reason, series->invalid),
-				series_key(series));
-	}
-	for (guint i = 0; i < reasons->len; i++) {
-		const GPtrArray *keys = g_hash_table_lookup(by_reason, reasons->pdata[i]);
-		GString *line = g_string_new(NULL);
-
-		g_string_printf(line, "Invalid: %s (", (char *)reasons->pdata[i]);
-		for (guint k = 0; k < MIN(keys->len, KEYS_NAMED_MAX); k++)
-			g_string_append_printf(line, "%s%s", k ? ", " : "", (char *)keys->pdata[k]);
-		if (keys->len > KEYS_NAMED_MAX)
-			g_string_append_printf(line, " and %u more", keys->len - KEYS_NAMED_MAX);
-		g_ptr_array_add(remarks, g_string_free(g_string_append_c(line, ')'), false));
-	}
-}
-
-static void write_remarks(const struct page *page, const struct report_entry *entry)
-{
-	const struct results *results = entry->results;
-	g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
-
-	if (!results->complete)
-		g_ptr_array_add(remarks, g_strdup("Incomplete: " INCOMPLETE_REASON));
-	add_invalid(remarks, results);
-	for (guint i = 0; i < results->skipped->len; i++) {
-		const struct skip *skip = results->skipped->pdata[i];
-
-		g_ptr_array_add(remarks,
-				g_strdup_printf("Skipped %s: %s", skip->benchmark, skip->reason));
-	}
-	for (guint i = 0; i < results->warnings->len; i++)
-		g_ptr_array_add(remarks,
-				g_strconcat("Warning: ", results->warnings->pdata[i], NULL));
-	if (remarks->len && page->report->kind == REPORT_BOARDS)
-		say(page, page->renderer->heading, "Notes on %s", entry->label);
-	else if (remarks->len)
-		say(page, page->renderer->heading, "Notes");
-	for (guint i = 0; i < remarks->len; i++)
-		say(page, page->renderer->item, "%s", (char *)remarks->pdata[i]);
-}
-
-static void add_change(struct table *table, const struct comparison *comparison,
-		       const struct change *change)
-{
-	bool present = change->verdict != VERDICT_VANISHED;
-
-	table_add_row(table);
-	table_take(table, g_strdup(verdict_name(change->verdict)));
-	table_take(table, series_key(change->series));
-	table_take(table, format_change_old(change));
-	table_take(table, present ? format_with_loss(comparison->results, change->series) : NULL);
-	table_take(table, format_change(change));
-}
-
-static void write_comparison(const struct page *page, const struct comparison *comparison)
-{
-	static const char *const titles[] = { "verdict", "key", "old", "new", "change" };
-	AUTO(table) table = table_create(2);
-	g_autofree char *verdicts = format_verdicts(comparison);
-
-	for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
-		table_take(table, g_strdup(titles[i]));
-	for (guint i = 0; i < comparison->changes->len; i++)
-		add_change(table, comparison,
-			   &g_array_index(comparison->changes, struct change, i));
-	say(page, page->renderer->heading, "Changes");
-	page->renderer->table(page->out, table);
-	if (comparison->notes->len)
-		say(page, page->renderer->heading, "The runs are not alike");
-	for (guint i = 0; i < comparison->notes->len; i++)
-		say(page, page->renderer->item, "%s", (char *)comparison->notes->pdata[i]);
-	say(page, page->renderer->paragraph, "Verdicts: %s", verdicts);
+	page_say(page, page->renderer->paragraph, "± is the 95 %% interval.%s",
+		 stops[page->by_time > 0][page->by_precision > 0]);
 }
 
 void layout_write(const struct report *report, const struct renderer *renderer, GString *out)
 {
-	const struct page page = { report, renderer, out };
+	struct page page = { .report = report, .renderer = renderer, .out = out };
 	bool measured = false;
 
 	for (size_t entry = report_first_shown(report); entry < report->count; entry++) {
 		write_machine(&page, &report->entries[entry]);
+		count_stops(&page, report->entries[entry].results);
 		measured |= report->entries[entry].results->series->len > 0;
 	}
 	if (!report->changes_only) {
 		write_sections(&page);
+		if (report->kind != REPORT_BOARDS)
+			page_write_details(&page);
 		if (report->kind == REPORT_HISTORY)
 			write_history(&page);
 		if (measured)
 			write_legend(&page);
 	}
 	for (size_t entry = report_first_shown(report); entry < report->count; entry++)
-		write_remarks(&page, &report->entries[entry]);
+		page_write_remarks(&page, &report->entries[entry]);
 	if (report->comparison)
-		write_comparison(&page, report->comparison);
+		page_write_comparison(&page, report->comparison);
 }

@@ -28,8 +28,7 @@ struct report {
 struct reporter {
 	const char *name;      /* For --format. */
 	const char *file_name; /* In an output folder, such as "report.html". */
-	const char *summary;
-	bool one_machine; /* Cannot show REPORT_BOARDS. */
+	bool one_machine;      /* Cannot show REPORT_BOARDS. */
 	void (*write)(const struct report *report, GString *out);
 };
 

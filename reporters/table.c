@@ -16,6 +16,7 @@ struct cell {
 
 struct pivot {
 	const struct report *report;
+	bool marks;
 	GArray *cells;
 	GHashTable *ranks[AXIS_CPUS]; /* Name -> 1 + its order of appearance. */
 };
@@ -64,11 +65,12 @@ static guint rank_of(struct pivot *pivot, enum axis axis, const char *name)
 	return GPOINTER_TO_UINT(g_hash_table_lookup(ranks, name));
 }
 
-struct pivot *pivot_create(const struct report *report)
+struct pivot *pivot_create(const struct report *report, bool marks)
 {
 	struct pivot *pivot = g_new(struct pivot, 1);
 
 	pivot->report = report;
+	pivot->marks = marks;
 	pivot->cells = g_array_new(false, false, sizeof(struct cell));
 	for (size_t axis = 0; axis < G_N_ELEMENTS(pivot->ranks); axis++)
 		pivot->ranks[axis] = g_hash_table_new(g_str_hash, g_str_equal);
@@ -245,7 +247,8 @@ static char *cell_text(const struct pivot *pivot, const struct cell *cell,
 	g_autofree char *value =
 		scale ? format_series_in(cell->series, *scale) : format_series(cell->series);
 	g_autofree char *loss = format_loss(results, cell->series);
-	bool timed_out = !g_strcmp0(series_stopped_by(results, cell->series), "time");
+	bool timed_out =
+		pivot->marks && !g_strcmp0(series_stopped_by(results, cell->series), "time");
 
 	return g_strconcat(value, timed_out ? " " MARK_TIME : "", loss ? ", " : NULL, loss, NULL);
 }

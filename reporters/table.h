@@ -44,7 +44,8 @@ enum axis {
 /* A set of series to lay out along those axes. */
 struct pivot;
 
-struct pivot *pivot_create(const struct report *report);
+/* With `marks`, MARK_TIME follows each value whose measuring ran out of time. */
+struct pivot *pivot_create(const struct report *report, bool marks);
 void pivot_destroy(struct pivot *pivot);
 DEFINE_AUTO(pivot, pivot_destroy);
 void pivot_add(struct pivot *pivot, size_t entry, const struct series *series);
@@ -59,7 +60,6 @@ guint pivot_count(const struct pivot *pivot, unsigned int axes);
 void pivot_write(struct pivot *pivot, unsigned int column_axes, const struct renderer *renderer,
 		 GString *out);
 
-/* Follows a value whose measuring ran out of time. */
 #define MARK_TIME "*"
 
 /* The member of results_details() that tells how this metric was measured. */

@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/gate.h"
 #include "cli/publish.h"
+#include "results/json.h"
 
 static enum exit_status run_compare(char **arguments, GError **error)
 {
 	AUTO_PUBLICATION publication = { 0 };
 
-	if (!publication_load(&publication, &compare_subcommand, arguments, NULL, 2, error))
+	if (!publication_parse(&publication, &compare_subcommand, arguments, NULL, 2, error))
+		return EXIT_STATUS_USAGE;
+	publication.results = results_load_all(publication.paths, true, error);
+	if (!publication.results)
 		return EXIT_STATUS_USAGE;
 
 	const struct results *const *all =

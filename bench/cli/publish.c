@@ -33,9 +33,9 @@ static const struct reporter *choose_reporter(const struct publication *publicat
 	return &text_reporter;
 }
 
-bool publication_load(struct publication *publication, const struct subcommand *subcommand,
-		      char **arguments, const GOptionEntry *more_entries, guint paths_min,
-		      GError **error)
+bool publication_parse(struct publication *publication, const struct subcommand *subcommand,
+		       char **arguments, const GOptionEntry *more_entries, guint paths_min,
+		       GError **error)
 {
 	g_autofree char *names = reporter_names();
 	const GOptionEntry entries[] = {
@@ -54,11 +54,8 @@ bool publication_load(struct publication *publication, const struct subcommand *
 		return error_usage(error, "too few results; usage: lttng-bench %s %s",
 				   subcommand->name, subcommand->arguments);
 	publication->reporter = choose_reporter(publication, error);
-	if (!publication->reporter ||
-	    !threshold_parse(publication->threshold, &publication->threshold_pct, error))
-		return false;
-	publication->results = results_load_all(publication->paths, error);
-	return publication->results;
+	return publication->reporter &&
+	       threshold_parse(publication->threshold, &publication->threshold_pct, error);
 }
 
 /* `uses` counts the labels so far. The caller frees the result. */

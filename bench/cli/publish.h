@@ -12,16 +12,16 @@ struct publication {
 	GStrv paths;
 	const struct reporter *reporter;
 	double threshold_pct;
-	GPtrArray *results; /* struct results, one per path. */
+	GPtrArray *results; /* struct results, one per path. The subcommand loads them. */
 };
 
 void publication_clear(struct publication *publication);
 #define AUTO_PUBLICATION __attribute__((cleanup(publication_clear))) struct publication
 
-/* Parses the arguments, of which at least `paths_min` name results, and loads those. */
-bool publication_load(struct publication *publication, const struct subcommand *subcommand,
-		      char **arguments, const GOptionEntry *more_entries, guint paths_min,
-		      GError **error);
+/* Parses the arguments, of which at least `paths_min` name results. */
+bool publication_parse(struct publication *publication, const struct subcommand *subcommand,
+		       char **arguments, const GOptionEntry *more_entries, guint paths_min,
+		       GError **error);
 
 /* Fills in the entries of `report` from the results, and writes it where the options say. */
 bool publication_write(const struct publication *publication, struct report report, GError **error);

@@ -29,6 +29,33 @@ static int by_start(const void *a, const void *b)
 			 results_about(*(struct results *const *)b, NULL, "started"));
 }
 
+/* Puts the results in the order of time, and loads the passes of those that are judged. */
+static bool order_history(const struct publication *publication, GError **error)
+{
+	GPtrArray *history = publication->results;
+	g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
+
+	for (guint i = 0; i < history->len; i++)
+		g_hash_table_insert(paths, history->pdata[i], publication->paths[i]);
+	g_ptr_array_sort(history, by_start);
+	for (guint i = history->len - MIN(history->len, JUDGED_AGAINST_MAX + 1); i < history->len;
+	     i++) {
+		const char *path = g_hash_table_lookup(paths, history->pdata[i]);
+
+		/* A pipe cannot be read again, and so was loaded whole. */
+		if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+			continue;
+
+		struct results *whole = results_load(path, error);
+
+		if (!whole)
+			return false;
+		results_destroy(history->pdata[i]);
+		history->pdata[i] = whole;
+	}
+	return true;
+}
+
 static struct comparison *judge_latest(const struct publication *publication)
 {
 	const GPtrArray *history = publication->results;
@@ -56,10 +83,13 @@ static bool write_report(struct publication *publication, const char *wanted_kin
 	AUTO(comparison) comparison = NULL;
 	struct report report = { 0 };
 
-	if (!choose_kind(publication->results, wanted_kind, &report.kind, error))
+	publication->results = results_load_all(publication->paths, false, error);
+	if (!publication->results ||
+	    !choose_kind(publication->results, wanted_kind, &report.kind, error))
 		return false;
 	if (report.kind == REPORT_HISTORY) {
-		g_ptr_array_sort(publication->results, by_start);
+		if (!order_history(publication, error))
+			return false;
 		report.comparison = comparison = judge_latest(publication);
 	}
 	return publication_write(publication, report, error) &&
@@ -80,7 +110,7 @@ static enum exit_status run_report(char **arguments, GError **error)
 		G_OPTION_ENTRY_NULL,
 	};
 	bool done =
-		publication_load(&publication, &report_subcommand, arguments, entries, 1, error) &&
+		publication_parse(&publication, &report_subcommand, arguments, entries, 1, error) &&
 		write_report(&publication, kind, lava, error);
 
 	return done ? EXIT_STATUS_SUCCESS : EXIT_STATUS_FAILURE;

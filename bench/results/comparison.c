@@ -125,7 +125,12 @@ static double half_width_at(struct variance variance, double risk)
 	       sqrt(variance.value);
 }
 
-static enum verdict verdict_of(const struct change *change, double threshold_pct)
+/*
+ * `plain_half_width` has no correction for many tests. That guards against false alarms, and
+ * "no change" is none.
+ */
+static enum verdict verdict_of(const struct change *change, double plain_half_width,
+			       double threshold_pct)
 {
 	const struct metric *metric = change->series->metric;
 	double harm = metric->worse == WORSE_LOWER ? -change->difference : change->difference;
@@ -135,8 +140,8 @@ static enum verdict verdict_of(const struct change *change, double threshold_pct
 		return VERDICT_NOT_JUDGED;
 	if (fabs(harm) > MAX(threshold, change->half_width))
 		return harm > 0 ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
-	return fabs(harm) + change->half_width <= threshold ? VERDICT_NO_CHANGE
-							    : VERDICT_INCONCLUSIVE;
+	return fabs(harm) + plain_half_width <= threshold ? VERDICT_NO_CHANGE
+							  : VERDICT_INCONCLUSIVE;
 }
 
 static struct change change_of(const struct series *series, const struct past *past,
@@ -152,13 +157,14 @@ static struct change change_of(const struct series *series, const struct past *p
 	if (!past || series->invalid)
 		return change;
 
+	struct variance variance = variance_of_change(past, series);
 	double old_error = sqrt(past->within.value) / (double)past->count;
 
 	change.has_difference = true;
 	change.difference = series->estimate - past->mean;
-	change.half_width = half_width_at(variance_of_change(past, series), risk);
+	change.half_width = half_width_at(variance, risk);
 	change.has_percent = fabs(past->mean) > MAX(series->metric->negligible, 3 * old_error);
-	change.verdict = verdict_of(&change, threshold_pct);
+	change.verdict = verdict_of(&change, half_width_at(variance, FAMILY_RISK), threshold_pct);
 	return change;
 }
 

@@ -1,13 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include "results/json-members.h"
 #include "results/json.h"
 
 #define CPUS_MAX 65536
 #define UTF8_BOM "\xef\xbb\xbf"
-#define SIZE_MAX_BYTES ((size_t)RESULTS_SIZE_MAX_MIB << 20)
 
 #define error_foreign(error, format, ...)                                                          \
 	error_usage(error, "foreign file, not an lttng-bench result: " format, ##__VA_ARGS__)
@@ -289,54 +285,4 @@ struct results *results_parse(const char *text, size_t size, GError **error)
 		json_object_del(root, members[i].name);
 	json_object_update(results->about, root);
 	return g_steal_pointer(&results);
-}
-
-/* Not g_file_get_contents(), which has no limit. */
-static bool read_file(const char *path, GString *text, GError **error)
-{
-	AUTO_FD fd = open(path, O_RDONLY | O_CLOEXEC);
-	struct stat status;
-	char block[1 << 16];
-	ssize_t got = 1;
-
-	if (fd < 0 || fstat(fd, &status))
-		return error_usage(error, "%s", g_strerror(errno));
-	while (got > 0) {
-		if (MAX((guint64)status.st_size, text->len) > SIZE_MAX_BYTES)
-			return error_usage(error, "larger than %d MiB, the limit for a result",
-					   RESULTS_SIZE_MAX_MIB);
-		got = TEMP_FAILURE_RETRY(read(fd, block, sizeof(block)));
-		if (got < 0)
-			return error_usage(error, "%s", g_strerror(errno));
-		g_string_append_len(text, block, got);
-		/* No JSON holds a NUL, so the parser has enough to refuse a device or a binary. */
-		if (memchr(block, '\0', (size_t)got))
-			break;
-	}
-	return true;
-}
-
-struct results *results_load(const char *path, GError **error)
-{
-	g_autoptr(GString) text = g_string_new(NULL);
-	struct results *results =
-		read_file(path, text, error) ? results_parse(text->str, text->len, error) : NULL;
-
-	if (!results)
-		error_wrap(error, "cannot load %s", path);
-	return results;
-}
-
-GPtrArray *results_load_all(char *const *paths, GError **error)
-{
-	g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)results_destroy);
-
-	for (; *paths; paths++) {
-		struct results *results = results_load(*paths, error);
-
-		if (!results)
-			return NULL;
-		g_ptr_array_add(all, results);
-	}
-	return g_steal_pointer(&all);
 }

@@ -26,8 +26,11 @@ struct results *results_parse(const char *text, size_t size, GError **error);
 /* results_parse() of a file. The message names it. */
 struct results *results_load(const char *path, GError **error);
 
-/* results_load() of each of `paths`, which ends with NULL. The array owns them. */
-GPtrArray *results_load_all(char *const *paths, GError **error);
+/*
+ * results_load() of each of `paths`, which ends with NULL. The array owns them. Doing without each
+ * pass's value is several times faster, but a comparison needs them. A pipe is always read whole.
+ */
+GPtrArray *results_load_all(char *const *paths, bool with_passes, GError **error);
 
 /* The text at about.<section>.<name>, or at about.<name> if `section` is NULL; or NULL. */
 const char *results_about(const struct results *results, const char *section, const char *name);

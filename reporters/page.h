@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The parts of layout_write() that are not tables of series. */
+#pragma once
+
+#include "reporters/table.h"
+
+struct page {
+	const struct report *report;
+	const struct renderer *renderer;
+	GString *out;
+	size_t by_time, by_precision; /* How the values that are shown stopped. */
+};
+
+/* `render` is one of the renderer's. The text may be untrusted. */
+void page_say(const struct page *page, void (*render)(GString *out, const char *text),
+	      const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* The ready-made tables, and the names of saved files, in the latest entry's details. */
+void page_write_details(const struct page *page);
+
+/* What is incomplete, invalid or skipped, and the warnings. */
+void page_write_remarks(const struct page *page, const struct report_entry *entry);
+
+void page_write_comparison(const struct page *page, const struct comparison *comparison);

@@ -1,0 +1,72 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck disable=SC2154 # bats sets $stderr.
+
+load helpers
+load results
+
+COST='"1_cpus"; "basic.tracing_enabled.ns_per_event"'
+
+@test "a result passes against itself, with a verdict for each key" {
+	run -0 "$BENCH" compare "$SAVED" "$SAVED"
+	[[ $(grep -cE '^ *(no change|inconclusive) +[12]_cpus' <<<"$output") == $(jq '[.average[][]] | length' "$SAVED") ]]
+	[[ $output != *"not alike"* ]]
+}
+
+@test "a regression exits 3 unless the threshold allows it, and an improvement passes" {
+	edited old.json "put($COST; 100; 0.4)"
+	edited new.json "put($COST; 120; 0.4)"
+	run -3 "$BENCH" compare old.json new.json
+	grep -E "regression +$ENABLED +100.0 ns/event +120.0 ± 0.4 ns/event +\+20 ± [0-9]+ ns/event \(\+20 ± [0-9]+ %\)" <<<"$output"
+	run -0 "$BENCH" compare old.json new.json --threshold 25
+	run -0 "$BENCH" compare new.json old.json
+	[[ $output == *"1 improvement"* ]]
+}
+
+@test "older results that spread widely turn a regression into noise" {
+	for cost in 80 100 120 125; do
+		edited $cost.json "put($COST; $cost; 0.4)"
+	done
+	run -3 "$BENCH" compare 100.json 125.json
+	run -0 "$BENCH" compare 80.json 120.json 100.json 125.json
+}
+
+@test "a key that vanished or became invalid exits 1" {
+	edited vanished.json "drop($COST)"
+	edited invalid.json "drop($COST) | .invalid[\"1_cpus\"][\"basic.tracing_enabled.ns_per_event\"] = \"events were lost\""
+	run -1 "$BENCH" compare "$SAVED" vanished.json
+	grep -E "vanished +$ENABLED" <<<"$output"
+	run -1 "$BENCH" compare "$SAVED" invalid.json
+	grep -E "invalid +$ENABLED .*events were lost" <<<"$output"
+	run -0 "$BENCH" compare vanished.json "$SAVED"
+}
+
+@test "runs that differ in machine, LTTng version or plan are said to" {
+	edited new.json '.environment.cpu_model = "Z80" | .environment.lttng_ust = "9.9" | .plan.latency = true | .plan.seed = 1'
+	run -0 "$BENCH" compare "$SAVED" new.json
+	[[ $output == *"machine differs"*Z80* && $output == *"LTTng version differs"*9.9* ]]
+	[[ $output == *"plan differs: latency"* && $output != *seed* ]]
+}
+
+@test "misuse exits 2" {
+	run -2 "$BENCH" compare "$SAVED"
+	run -2 "$BENCH" compare "$SAVED" missing.json
+	run -2 "$BENCH" compare "$SAVED" "$SAVED" --format pdf
+	for threshold in -1 nan 2,5 ''; do
+		run -2 "$BENCH" compare "$SAVED" "$SAVED" --threshold "$threshold"
+	done
+}
+
+@test "run --baseline catches a real slow-down, against the very file that it replaces" {
+	"$BENCH" run "${QUICK[@]}" --time 0.6
+	SLOW_NS=5000 LTTNG_UST_GETCPU_PLUGIN=$SLOW_GETCPU \
+		run -3 "$BENCH" run "${QUICK[@]}" --time 1.5 --baseline benchmarks.json --format junit
+	[[ $output == *"LTTng environment differs"* ]]
+	xmllint --xpath '//failure/../@name' junit.xml | grep -F tracing_enabled.ns_per_event
+	holds "$(value "$ENABLED") > 2000"
+}
+
+@test "run refuses a bad baseline before it measures" {
+	run -2 --separate-stderr "$BENCH" run "${QUICK[@]}" --baseline /dev/null
+	[[ $stderr == *truncated* && $stderr != *measuring* && ! -e benchmarks.json ]]
+}
