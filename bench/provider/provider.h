@@ -13,32 +13,57 @@ struct provider_options {
 
 /* The GOptionEntry rows of -I, -D, -U, --event and --language. */
 #define PROVIDER_OPTION_ENTRIES(options)                                                           \
-	{ "include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &(options).include_folders,              \
-	  "Look for headers here too", "DIR" },                                                    \
-	{ "define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &(options).defines,                       \
-	  "Define a macro", "NAME[=VALUE]" },                                                      \
-	{ "undefine", 'U', 0, G_OPTION_ARG_FILENAME_ARRAY, &(options).undefines,                   \
-	  "Undefine a macro, such as _LGPL_SOURCE", "NAME" },                                      \
-	{ "event", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(options).patterns,                         \
-	  "Only the events whose name or provider:name matches; may be repeated", "GLOB" },        \
-	{ "language", 0, 0, G_OPTION_ARG_FILENAME, &(options).language,                            \
-	  "Compile the provider as c or c++ (default: whichever works)", "LANGUAGE" }
+	{ "include",                                                                               \
+	  'I',                                                                                     \
+	  0,                                                                                       \
+	  G_OPTION_ARG_FILENAME_ARRAY,                                                             \
+	  &(options).include_folders,                                                              \
+	  "Look for headers here too",                                                             \
+	  "DIR" },                                                                                 \
+		{ "define",                                                                        \
+		  'D',                                                                             \
+		  0,                                                                               \
+		  G_OPTION_ARG_FILENAME_ARRAY,                                                     \
+		  &(options).defines,                                                              \
+		  "Define a macro",                                                                \
+		  "NAME[=VALUE]" },                                                                \
+		{ "undefine",                                                                      \
+		  'U',                                                                             \
+		  0,                                                                               \
+		  G_OPTION_ARG_FILENAME_ARRAY,                                                     \
+		  &(options).undefines,                                                            \
+		  "Undefine a macro, such as _LGPL_SOURCE",                                        \
+		  "NAME" },                                                                        \
+		{ "event",                                                                         \
+		  0,                                                                               \
+		  0,                                                                               \
+		  G_OPTION_ARG_FILENAME_ARRAY,                                                     \
+		  &(options).patterns,                                                             \
+		  "Only the events whose name or provider:name matches; may be repeated",          \
+		  "GLOB" },                                                                        \
+	{                                                                                          \
+		"language", 0, 0, G_OPTION_ARG_FILENAME, &(options).language,                      \
+			"Compile the provider as c or c++ (default: whichever works)", "LANGUAGE"  \
+	}
 
 void provider_options_clear(struct provider_options *options);
-#define AUTO_PROVIDER_OPTIONS __attribute__((cleanup(provider_options_clear))) struct provider_options
+#define AUTO_PROVIDER_OPTIONS                                                                      \
+	__attribute__((cleanup(provider_options_clear))) struct provider_options
 
 struct provider_event {
-	/* Named <provider>-<event>, with `events` as provider:event. Not to be run if `obstacle`. */
+	/* Named <provider>-<event>, with `events` as provider:event. Not to be run if `obstacle`.
+	 */
 	struct benchmark benchmark;
 	struct code_size code_size;
 	char *arguments; /* What it is called with, for people. */
 	char *obstacle;	 /* Why it cannot be called, and the remedy; or NULL. */
-	char *snippet;	 /* The YAML of that remedy, as lines below "events:"; or NULL. */
+	char *remedy;	 /* What to try if it crashes. */
 };
 
 struct provider {
-	GPtrArray *events; /* struct provider_event: those that match, in the file's order. */
-	char *command;	   /* The compiler and its flags. */
+	GPtrArray *events;   /* struct provider_event: those that match, in the file's order. */
+	GPtrArray *warnings; /* char * */
+	char *command;	     /* The compiler and its flags. */
 };
 
 /*
@@ -49,3 +74,9 @@ struct provider *provider_build(const char *path, const struct provider_options 
 				const struct plan *plan, GError **error);
 void provider_destroy(struct provider *provider);
 DEFINE_AUTO(provider, provider_destroy);
+
+/*
+ * <provider>-<event>. One that name_is_safe() would refuse is cut short, and ends with a hash of
+ * the whole. The caller frees it.
+ */
+char *provider_benchmark_name(const char *provider, const char *event);
