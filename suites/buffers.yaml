@@ -10,3 +10,4 @@ configurations:
   - {name: per-pid-4x512k, buffers: per-pid, subbuf-size: 512k, subbuf-count: 4}
   - {name: discard-8x512k, mode: discard, subbuf-size: 512k, subbuf-count: 8}
   - {name: overwrite-8x512k, mode: overwrite, subbuf-size: 512k, subbuf-count: 8}
+  - {name: blocking-8x512k, mode: discard, subbuf-size: 512k, subbuf-count: 8, blocking-timeout: inf}

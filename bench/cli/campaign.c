@@ -8,6 +8,7 @@
 #include "cpu-hotplug/sweep.h"
 #include "kmod-driver/kernel.h"
 #include "lttng/buffers.h"
+#include "lttng/session.h"
 #include "machine/machine.h"
 #include "measure/lineup.h"
 #include "results/baseline.h"
@@ -111,6 +112,7 @@ static void measure_count(struct state *state, unsigned int count)
 		else
 			i += measure_benchmark(state, benchmarks->pdata[i]);
 	}
+	sessions_await_destroyed();
 }
 
 static bool check_room(const struct state *state, enum isolation isolation, GError **error)
@@ -126,6 +128,7 @@ static bool check_room(const struct state *state, enum isolation isolation, GErr
 	g_autofree char *needed_text = g_format_size_full(needed, G_FORMAT_SIZE_IEC_UNITS);
 	g_autofree char *available_text = g_format_size_full(available, G_FORMAT_SIZE_IEC_UNITS);
 
+	sessions_allow_lingering(available - MIN(needed, available));
 	return needed <= available ||
 	       error_set(error, "the ring buffers need %s in /dev/shm, which has %s free (%s)",
 			 needed_text, available_text,
@@ -204,6 +207,7 @@ static void measure_all(struct state *state)
 	GError *kernel_error = NULL, *sweep_error = NULL;
 
 	start_daemon(state, &state->fatal);
+	sessions_await_destroyed();
 	progress_init(&state->progress, counts->len * campaign->plan->benchmarks->len,
 		      campaign->benchmark_s > 0 ? campaign->benchmark_s
 						: plan_budget_s(campaign->plan));

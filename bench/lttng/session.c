@@ -11,16 +11,30 @@
 
 #define CHANNEL "channel0"
 #define TRACE_FILES 4
+#define LINGERING_MAX 32
+#define LINGERING_BYTES_MAX (UINT64_C(256) << 20)
 
 struct session {
 	struct daemon *daemon;
 	const struct configuration *configuration;
 	char *name;
 	char *folder;
-	bool created;
+	bool kernel, created;
+	unsigned int processes; /* Tracked so far. */
+	uint64_t memory_bytes;
+	struct lttng_destruction_handle *destruction;
 	struct lttng_handle *handle;
 	struct lttng_process_attr_tracker_handle *tracker;
 };
+
+/*
+ * The daemon takes half a second to finish destroying a session that has a consumer, idle all the
+ * while. We measure on, as far as /dev/shm has room for such sessions' buffers.
+ */
+static struct {
+	GQueue sessions;
+	uint64_t bytes, bytes_max;
+} lingering;
 
 /* Makes a call to liblttng-ctl under the watchdog. */
 #define WATCHED(session, call)                                                                     \
@@ -145,6 +159,7 @@ struct session *session_create(struct daemon *daemon, const struct configuration
 	AUTO(session) session = g_new0(struct session, 1);
 
 	session->daemon = daemon;
+	session->kernel = kernel;
 	session->configuration = configuration;
 	session->name = g_strdup_printf("lttng-bench-%d-%u", getpid(), serial++);
 	session->folder = g_build_filename(daemon_home(daemon), session->name, NULL);
@@ -154,24 +169,65 @@ struct session *session_create(struct daemon *daemon, const struct configuration
 	return g_steal_pointer(&session);
 }
 
-void session_destroy(struct session *session)
+static void release(struct session *session)
 {
-	struct lttng_destruction_handle *destruction = NULL;
-
-	if (!session)
-		return;
-	/* A failure here is the daemon's death or stall, which the next call reports. */
-	if (session->created &&
-	    WATCHED(session, lttng_destroy_session_ext(session->name, &destruction)) == LTTNG_OK) {
-		WATCHED(session, lttng_destruction_handle_wait_for_completion(destruction, -1));
-		lttng_destruction_handle_destroy(destruction);
-	}
+	lttng_destruction_handle_destroy(session->destruction);
 	folder_remove(session->folder);
 	lttng_process_attr_tracker_handle_destroy(session->tracker);
 	lttng_destroy_handle(session->handle);
 	g_free(session->folder);
 	g_free(session->name);
 	g_free(session);
+}
+
+/* A failure counts as the end too: it is the daemon's death or stall, which the next call reports.
+ */
+static bool has_ended(struct session *session, bool wait)
+{
+	return !session->destruction ||
+	       WATCHED(session, lttng_destruction_handle_wait_for_completion(session->destruction,
+									     wait ? -1 : 1)) !=
+		       LTTNG_DESTRUCTION_HANDLE_STATUS_TIMEOUT;
+}
+
+static void release_lingering(guint count_max, uint64_t bytes_max)
+{
+	for (struct session *oldest; (oldest = g_queue_peek_head(&lingering.sessions));) {
+		if (!has_ended(oldest, lingering.sessions.length > count_max ||
+					       lingering.bytes > bytes_max))
+			return;
+		lingering.bytes -= oldest->memory_bytes;
+		release(g_queue_pop_head(&lingering.sessions));
+	}
+}
+
+void session_destroy(struct session *session)
+{
+	if (!session)
+		return;
+	if (session->created)
+		WATCHED(session, lttng_destroy_session_ext(session->name, &session->destruction));
+	/* A kernel session keeps its probes on the tracepoints to the last. */
+	if (session->kernel || session->configuration->mode == SESSION_SNAPSHOT) {
+		has_ended(session, true);
+		release(session);
+		return;
+	}
+	session->memory_bytes =
+		buffers_memory_bytes(session->configuration, false, session->processes);
+	lingering.bytes += session->memory_bytes;
+	g_queue_push_tail(&lingering.sessions, session);
+	release_lingering(LINGERING_MAX, lingering.bytes_max);
+}
+
+void sessions_allow_lingering(uint64_t spare_bytes)
+{
+	lingering.bytes_max = MIN(spare_bytes / 2, LINGERING_BYTES_MAX);
+}
+
+void sessions_await_destroyed(void)
+{
+	release_lingering(0, 0);
 }
 
 bool session_enable_events(struct session *session, const char *pattern, GError **error)
@@ -200,6 +256,7 @@ bool session_track(struct session *session, pid_t pid, GError **error)
 		WATCHED(session, lttng_process_attr_virtual_process_id_tracker_handle_add_pid(
 					 session->tracker, pid));
 
+	session->processes++;
 	/* Process ids come round again. */
 	return status == LTTNG_PROCESS_ATTR_TRACKER_HANDLE_STATUS_EXISTS ||
 	       check(session, from_tracker(status), "track a process", error);
@@ -256,9 +313,11 @@ bool session_loss(struct session *session, struct session_loss *loss, GError **e
 		status = -LTTNG_ERR_CHAN_NOT_FOUND;
 	if (status > 0)
 		status = lttng_channel_get_discarded_event_count(channels, &loss->discarded_events);
-	if (status == 0)
-		status = lttng_channel_get_lost_packet_count(channels, &loss->lost_packets);
-	return check(session, status, "count the lost events", error);
+	if (!check(session, status, "count the lost events", error))
+		return false;
+	/* LTTng's own count misses what was overwritten before the consumer first read. */
+	return session->configuration->mode != SESSION_OVERWRITE ||
+	       trace_count_missing_packets(session->folder, &loss->lost_packets, error);
 }
 
 bool session_read_back(struct session *session, struct trace_summary *summary, GError **error)

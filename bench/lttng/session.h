@@ -14,7 +14,7 @@ struct session;
 
 struct session_loss {
 	uint64_t discarded_events; /* Discard mode. */
-	uint64_t lost_packets;	   /* Overwrite mode. */
+	uint64_t lost_packets;	   /* Overwrite mode, while the trace is within its bound. */
 };
 
 /*
@@ -27,6 +27,12 @@ struct session *session_create(struct daemon *daemon, const struct configuration
 /* Removes its trace too. Accepts NULL. */
 void session_destroy(struct session *session);
 DEFINE_AUTO(session, session_destroy);
+
+/* Lets destroyed sessions hold buffers for a moment longer, given that much room to spare. */
+void sessions_allow_lingering(uint64_t spare_bytes);
+
+/* Call it before the daemon stops or the CPUs change. */
+void sessions_await_destroyed(void);
 
 /* With the configuration's filter. */
 bool session_enable_events(struct session *session, const char *pattern, GError **error);

@@ -22,8 +22,14 @@ struct packet_header {
 	uint32_t cpu_id;
 } __attribute__((packed));
 
-/* babeltrace2 does not tell the size of a packet or of an event. */
-static bool add_stream_bytes(const char *path, uint64_t *bytes, GError **error)
+struct packet_totals {
+	uint64_t event_bytes;
+	uint64_t found, written;
+};
+
+/* `written` counts each CPU's packets: the highest sequence number, plus one. */
+static bool scan_stream(const char *path, GArray *written, struct packet_totals *totals,
+			GError **error)
 {
 	AUTO_FD fd = open(path, O_RDONLY | O_CLOEXEC);
 	struct packet_header header;
@@ -33,20 +39,29 @@ static bool add_stream_bytes(const char *path, uint64_t *bytes, GError **error)
 	for (off_t offset = 0; pread(fd, &header, sizeof(header), offset) == sizeof(header);
 	     offset += (off_t)(header.packet_size_bits / 8)) {
 		if (header.magic != CTF_MAGIC || header.content_size_bits / 8 < sizeof(header) ||
-		    header.packet_size_bits < header.content_size_bits)
+		    header.packet_size_bits < header.content_size_bits ||
+		    header.cpu_id > G_MAXUINT16)
 			return error_set(error, "%s has a damaged packet (is its disk full?)",
 					 path);
-		*bytes += header.content_size_bits / 8 - sizeof(header);
+		g_array_set_size(written, MAX(written->len, header.cpu_id + 1));
+
+		uint64_t *count = &g_array_index(written, uint64_t, header.cpu_id);
+
+		*count = MAX(*count, header.sequence_number + 1);
+		totals->found++;
+		totals->event_bytes += header.content_size_bits / 8 - sizeof(header);
 	}
 	return true;
 }
 
-static bool add_folder_bytes(const char *folder, uint64_t *bytes, GError **error)
+/* babeltrace2 does not tell the size of a packet or of an event. */
+static bool scan_folder(const char *folder, struct packet_totals *totals, GError **error)
 {
 	if (!g_file_test(folder, G_FILE_TEST_EXISTS))
 		return true;
 
 	g_autoptr(GDir) entries = g_dir_open(folder, 0, error);
+	g_autoptr(GArray) written = g_array_new(false, true, sizeof(uint64_t));
 
 	if (!entries)
 		return false;
@@ -55,11 +70,23 @@ static bool add_folder_bytes(const char *folder, uint64_t *bytes, GError **error
 
 		if (g_str_equal(name, "metadata") || g_str_equal(name, "index"))
 			continue;
-		if (!(g_file_test(path, G_FILE_TEST_IS_DIR) ? add_folder_bytes
-							    : add_stream_bytes)(path, bytes, error))
+		if (!(g_file_test(path, G_FILE_TEST_IS_DIR)
+			      ? scan_folder(path, totals, error)
+			      : scan_stream(path, written, totals, error)))
 			return false;
 	}
+	for (guint cpu = 0; cpu < written->len; cpu++)
+		totals->written += g_array_index(written, uint64_t, cpu);
 	return true;
+}
+
+bool trace_count_missing_packets(const char *folder, uint64_t *count, GError **error)
+{
+	struct packet_totals totals = { 0 };
+	bool ok = scan_folder(folder, &totals, error);
+
+	*count = totals.written - MIN(totals.found, totals.written);
+	return ok;
 }
 
 bool trace_read(const char *folder, double timeout_s, struct trace_summary *summary, GError **error)
@@ -76,10 +103,11 @@ bool trace_read(const char *folder, double timeout_s, struct trace_summary *summ
 	g_autoptr(GRegex) count = g_regex_new("(\\d+) Event message", 0, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 	g_autofree char *output = NULL;
+	struct packet_totals totals = { 0 };
 
-	*summary = (struct trace_summary){ 0 };
-	if (!add_folder_bytes(folder, &summary->event_bytes, error))
+	if (!scan_folder(folder, &totals, error))
 		return false;
+	*summary = (struct trace_summary){ .event_bytes = totals.event_bytes };
 	if (!summary->event_bytes)
 		return true;
 	env = g_environ_setenv(env, "BABELTRACE_TERM_COLOR", "NEVER", true);

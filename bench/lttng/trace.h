@@ -15,3 +15,6 @@ struct trace_summary {
 /* Adds up every trace below a folder. A folder with no event in it, or none at all, gives zeros. */
 bool trace_read(const char *folder, double timeout_s, struct trace_summary *summary,
 		GError **error);
+
+/* The packets that were written to a buffer but are not in the traces below a folder. */
+bool trace_count_missing_packets(const char *folder, uint64_t *count, GError **error);
