@@ -106,6 +106,8 @@ static bool add_channel(struct session *session, bool kernel, uint64_t trace_byt
 		channel->attr.tracefile_size =
 			trace_bytes / (TRACE_FILES - 1) + buffers.subbuf_size_bytes;
 	}
+	if (configuration->read_timer_us)
+		channel->attr.read_timer_interval = configuration->read_timer_us;
 	if (configuration->blocking_timeout_us)
 		lttng_channel_set_blocking_timeout(channel, configuration->blocking_timeout_us);
 
@@ -232,6 +234,13 @@ void sessions_await_destroyed(void)
 
 bool session_enable_events(struct session *session, const char *pattern, GError **error)
 {
+	return session_enable_events_except(session, pattern, NULL, error);
+}
+
+bool session_enable_events_except(struct session *session, const char *pattern, GStrv excluded,
+				  GError **error)
+{
+	int excluded_count = excluded ? (int)g_strv_length(excluded) : 0;
 	const char *filter = session->configuration->filter;
 	struct lttng_event *event = lttng_event_create();
 
@@ -242,8 +251,9 @@ bool session_enable_events(struct session *session, const char *pattern, GError 
 	event->loglevel = -1;
 	g_strlcpy(event->name, pattern, sizeof(event->name));
 
-	int status = WATCHED(session, lttng_enable_event_with_exclusions(session->handle, event,
-									 CHANNEL, filter, 0, NULL));
+	int status = WATCHED(session,
+			     lttng_enable_event_with_exclusions(session->handle, event, CHANNEL,
+								filter, excluded_count, excluded));
 
 	lttng_event_destroy(event);
 	return filter ? check_setting(session, status, "filter", filter, error)

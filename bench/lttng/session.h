@@ -36,6 +36,9 @@ void sessions_await_destroyed(void);
 
 /* With the configuration's filter. */
 bool session_enable_events(struct session *session, const char *pattern, GError **error);
+/* User space only. `excluded` holds patterns, or is NULL. */
+bool session_enable_events_except(struct session *session, const char *pattern, GStrv excluded,
+				  GError **error);
 
 /* A process that is tracked before its exec sees its tracepoints enabled from the start. */
 bool session_track(struct session *session, pid_t pid, GError **error);

@@ -23,7 +23,7 @@ struct packet_header {
 } __attribute__((packed));
 
 struct packet_totals {
-	uint64_t event_bytes;
+	uint64_t event_bytes, discarded_events;
 	uint64_t found, written;
 };
 
@@ -33,6 +33,7 @@ static bool scan_stream(const char *path, GArray *written, struct packet_totals 
 {
 	AUTO_FD fd = open(path, O_RDONLY | O_CLOEXEC);
 	struct packet_header header;
+	uint64_t discarded = 0;
 
 	if (fd < 0)
 		return error_errno(error, "cannot open %s", path);
@@ -50,7 +51,9 @@ static bool scan_stream(const char *path, GArray *written, struct packet_totals 
 		*count = MAX(*count, header.sequence_number + 1);
 		totals->found++;
 		totals->event_bytes += header.content_size_bits / 8 - sizeof(header);
+		discarded = header.events_discarded;
 	}
+	totals->discarded_events += discarded;
 	return true;
 }
 
@@ -107,7 +110,8 @@ bool trace_read(const char *folder, double timeout_s, struct trace_summary *summ
 
 	if (!scan_folder(folder, &totals, error))
 		return false;
-	*summary = (struct trace_summary){ .event_bytes = totals.event_bytes };
+	*summary = (struct trace_summary){ .event_bytes = totals.event_bytes,
+					   .discarded_events = totals.discarded_events };
 	if (!summary->event_bytes)
 		return true;
 	env = g_environ_setenv(env, "BABELTRACE_TERM_COLOR", "NEVER", true);

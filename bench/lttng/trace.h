@@ -10,6 +10,7 @@ struct trace_summary {
 	uint64_t events;      /* As babeltrace2 decodes them. */
 	uint64_t event_bytes; /* Their headers, contexts and payloads; no packet header or padding.
 			       */
+	uint64_t discarded_events; /* As the packets tell. Right only if each stream is one file. */
 };
 
 /* Adds up every trace below a folder. A folder with no event in it, or none at all, gives zeros. */

@@ -25,6 +25,7 @@ struct configuration {
 	GStrv contexts;		     /* Names as in lttng-add-context(1), or NULL. */
 	char *filter;		     /* Or NULL. */
 	int64_t blocking_timeout_us; /* 0: never block. -1: for ever. */
+	unsigned int read_timer_us;  /* Not in suites. 0: the writer wakes the consumer. */
 	GStrv env;		     /* NAME=VALUE, or NULL. */
 };
 
