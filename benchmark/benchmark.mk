@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+# For one topic: make benchmark TOPICS=truth
+TOPICS ?= $(basename $(notdir $(wildcard benchmark/*.sh)))
+
+.PHONY: benchmark
+benchmark: test-build
+	@status=0; for topic in $(TOPICS); do \
+		echo "== $$topic"; benchmark/$$topic.sh $(abspath $(RUNNER)) || status=1; \
+	done; exit $$status

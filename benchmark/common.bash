@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=bash disable=SC2034,SC2016 # For the scripts that source it, with the runner as $1.
+set -euo pipefail
+
+runner=$(realpath "$1")
+plugin=${runner%/bin/*}/tests/plugins/slow-getcpu.so
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# measure NAME RUNS ARGUMENT...: leaves NAME.1.json, NAME.2.json and so on.
+measure() {
+	local run
+	for ((run = 1; run <= $2; run++)); do
+		"$runner" run "${@:3}" >log 2>&1 || { cat log >&2 && return 1; }
+		mv benchmarks.json "$1.$run.json"
+	done
+}
+
+STATISTICS='
+	def mean: add / length;
+	def sd: mean as $m | map((. - $m) * (. - $m)) | add / (length - 1) | sqrt;
+	def digits(n): if . == 0 then 0 else (n - 1 - (fabs | log10 | floor)) as $e
+		| if $e >= 0 then (. * pow(10; $e) | round) / pow(10; $e) else round end end;
+	def verdict(met): if met then "met" else "MISSED" end;'
