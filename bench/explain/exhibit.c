@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "explain/exhibit.h"
+
+static json_t *details_of(const struct specimen *specimen)
+{
+	return results_details(specimen->bench->results, specimen->bench->cpu_count,
+			       specimen->name);
+}
+
+static void append_detail(const struct specimen *specimen, const char *list, json_t *value)
+{
+	if (!json_object_get(details_of(specimen), list))
+		json_object_set_new(details_of(specimen), list, json_array());
+	json_array_append_new(json_object_get(details_of(specimen), list), value);
+}
+
+struct series *exhibit_series(const struct specimen *specimen, size_t variant,
+			      const struct metric *metric)
+{
+	struct results *results = specimen->bench->results;
+
+	return results_series(results, specimen->bench->cpu_count, specimen->name,
+			      specimen->lineup->variants[variant].name,
+			      results_declare(results, metric));
+}
+
+char *exhibit_name(const char *text)
+{
+	GString *name = g_string_new(NULL);
+
+	for (; *text; text++)
+		if (g_ascii_isalnum(*text))
+			g_string_append_c(name, g_ascii_tolower(*text));
+		else if (name->len && g_ascii_isalnum(text[1]))
+			g_string_append_c(name, '_');
+	return g_string_free(name, false);
+}
+
+json_t *exhibit_details(const struct specimen *specimen, const char *topic, size_t variant)
+{
+	return json_member(json_member(details_of(specimen), topic),
+			   specimen->lineup->variants[variant].name);
+}
+
+json_t *exhibit_table(const struct specimen *specimen, size_t variant, const char *title,
+		      unsigned int label_columns)
+{
+	unsigned int cpus = specimen->bench->cpu_count;
+	g_autofree char *heading = g_strdup_printf("%s: %s, %s, on %u CPU%s", title, specimen->name,
+						   specimen->lineup->variants[variant].name, cpus,
+						   cpus == 1 ? "" : "s");
+	json_t *rows = json_array();
+
+	append_detail(specimen, "tables",
+		      json_pack("{ss si so}", "title", heading, "label_columns", label_columns,
+				"rows", rows));
+	return rows;
+}
+
+void exhibit_row(json_t *rows, ...)
+{
+	json_t *row = json_array();
+	va_list cells;
+
+	va_start(cells, rows);
+	for (const char *cell; (cell = va_arg(cells, const char *));)
+		json_array_append_new(row, json_text(cell));
+	va_end(cells);
+	json_array_append_new(rows, row);
+}
+
+bool exhibit_save(const struct specimen *specimen, struct output *output, size_t variant,
+		  const char *suffix, const void *data, size_t size, GError **error)
+{
+	bool whole = variant == LINEUP_BASELINE;
+	g_autofree char *name = g_strdup_printf(
+		"%u_cpus.%s.%s%s%s", specimen->bench->cpu_count, specimen->name,
+		whole ? "" : specimen->lineup->variants[variant].name, whole ? "" : ".", suffix);
+
+	if (!output_write_file(output, name, data, size, error))
+		return false;
+	append_detail(specimen, "files", json_string(name));
+	return true;
+}
+
+bool exhibit_leave_out(const struct specimen *specimen, const char *part, GError *cause,
+		       GError **error)
+{
+	if (!error_is(cause, ERROR_UNAVAILABLE)) {
+		g_propagate_error(error, cause);
+		return false;
+	}
+	results_warn(specimen->bench->results, "left out %s: %s", part, cause->message);
+	g_error_free(cause);
+	return true;
+}
+
+void exhibit_lacks_symbols(const struct specimen *specimen, const char *object)
+{
+	results_warn(
+		specimen->bench->results,
+		"%s is stripped, so its functions are known by address only and are missing from the order file (install its debug symbols, such as the package's -dbgsym or -debuginfo, or use an unstripped build)",
+		object);
+}
