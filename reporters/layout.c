@@ -3,9 +3,9 @@
 #include "reporters/page.h"
 #include "results/json.h"
 
-/* From this many benchmarks on, each gets one line if that is possible. */
+/* From this many benchmarks on, and for a user's own events, each gets one line if possible. */
 #define MANY_BENCHMARKS 5
-#define ONE_LINE_COLUMNS_MAX 7
+#define ONE_LINE_COLUMNS_MAX 10
 #define METRIC_COLUMNS_MAX 5
 
 enum section {
@@ -75,9 +75,13 @@ static struct pivot *collect(const struct page *page, size_t first, unsigned int
 
 static bool fits_one_line_each(const struct report *report, const struct pivot *pivot)
 {
-	return report->kind != REPORT_BOARDS && pivot_count(pivot, AXIS(CPUS)) == 1 &&
-	       pivot_count(pivot, AXIS(BENCHMARK)) >= MANY_BENCHMARKS &&
-	       pivot_count(pivot, AXIS(VARIANT) | AXIS(METRIC)) <= ONE_LINE_COLUMNS_MAX;
+	if (report->kind == REPORT_BOARDS || pivot_count(pivot, AXIS(CPUS)) != 1)
+		return false;
+
+	bool list = pivot_count(pivot, AXIS(BENCHMARK)) >= MANY_BENCHMARKS ||
+		    series_detail(report_latest(report), pivot_first(pivot), "event");
+
+	return list && pivot_count(pivot, AXIS(VARIANT) | AXIS(METRIC)) <= ONE_LINE_COLUMNS_MAX;
 }
 
 static unsigned int choose_columns(const struct report *report, const struct pivot *pivot)

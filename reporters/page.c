@@ -43,12 +43,38 @@ static void write_ready_table(const struct page *page, const char *subject, cons
 	page->renderer->table(page->out, table);
 }
 
+/* What `cost` called each event with. */
+static void write_arguments(const struct page *page, const struct results *results)
+{
+	g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+	AUTO(table) table = table_create(2);
+
+	table_take(table, g_strdup("benchmark"));
+	table_take(table, g_strdup("arguments"));
+	for (guint i = 0; i < results->series->len; i++) {
+		const struct series *series = results->series->pdata[i];
+		const char *arguments =
+			json_string_value(series_detail(results, series, "arguments"));
+
+		if (!arguments || !g_hash_table_add(listed, (char *)series->benchmark))
+			continue;
+		table_add_row(table);
+		table_take(table, g_strdup(series->benchmark));
+		table_take(table, g_strdup(arguments));
+	}
+	if (table->rows->len == 1)
+		return;
+	page_say(page, page->renderer->heading, "Arguments");
+	page->renderer->table(page->out, table);
+}
+
 void page_write_details(const struct page *page)
 {
 	const char *cpus, *benchmark;
 	json_t *benchmarks, *details, *item;
 	size_t i;
 
+	write_arguments(page, report_latest(page->report));
 	json_object_foreach(json_object_get(report_latest(page->report)->about, "details"), cpus,
 			    benchmarks) {
 		json_object_foreach(benchmarks, benchmark, details) {

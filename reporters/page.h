@@ -15,7 +15,8 @@ struct page {
 void page_say(const struct page *page, void (*render)(GString *out, const char *text),
 	      const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* The ready-made tables, and the names of saved files, in the latest entry's details. */
+/* The arguments of events, the ready-made tables and the names of saved files, in the latest
+ * entry's details. */
 void page_write_details(const struct page *page);
 
 /* What is incomplete, invalid or skipped, and the warnings. */

@@ -22,12 +22,8 @@ static bool is_standard(const char *file_name)
 	const char *const variants[] = { VARIANT_BASELINE, VARIANT_DISABLED, VARIANT_ENABLED,
 					 NULL };
 
-	if (!parts || !catalog_find(parts[1]) || !g_strv_contains(variants, parts[2]))
-		return false;
-	for (size_t i = 0; i < METRIC_COUNT; i++)
-		if (g_str_equal(parts[3], metrics[i].name))
-			return true;
-	return false;
+	return parts && catalog_find(parts[1]) && g_strv_contains(variants, parts[2]) &&
+	       built_in_metric(parts[3]);
 }
 
 void properties_add_files(const struct results *results, struct file_set *files)

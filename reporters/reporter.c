@@ -4,8 +4,8 @@
 #include "reporters/format.h"
 
 const struct reporter *const reporters[] = {
-	&text_reporter,	      &markdown_reporter, &csv_reporter,  &junit_reporter,
-	&properties_reporter, &lava_reporter,	  &html_reporter, NULL,
+	&text_reporter,	 &html_reporter,       &markdown_reporter, &csv_reporter,
+	&junit_reporter, &properties_reporter, &lava_reporter,	   NULL,
 };
 
 char *reporter_names(void)
@@ -26,6 +26,14 @@ const struct reporter *reporter_find(const char *name, GError **error)
 	g_autofree char *names = reporter_names();
 
 	error_usage(error, "unknown format \"%s\"; the formats are %s", name, names);
+	return NULL;
+}
+
+const struct metric *built_in_metric(const char *name)
+{
+	for (size_t i = 0; i < METRIC_COUNT; i++)
+		if (g_str_equal(name, metrics[i].name))
+			return &metrics[i];
 	return NULL;
 }
 

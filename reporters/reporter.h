@@ -38,6 +38,9 @@ extern const struct reporter *const reporters[];
 /* NULL, with ERROR_USAGE, if there is none. */
 const struct reporter *reporter_find(const char *name, GError **error);
 
+/* NULL for a metric that a result declares for itself. */
+const struct metric *built_in_metric(const char *name);
+
 /* "text, markdown, ...". The caller frees it. */
 char *reporter_names(void);
 
@@ -57,7 +60,7 @@ static inline size_t report_first_shown(const struct report *report)
 }
 
 extern const struct reporter text_reporter;
-extern const struct reporter html_reporter __attribute__((weak));
+extern const struct reporter html_reporter;
 extern const struct reporter markdown_reporter;
 extern const struct reporter csv_reporter;
 extern const struct reporter junit_reporter;

@@ -7,7 +7,7 @@
 
 /* A wider set of columns goes on in another table. */
 #define COLUMNS_PER_TABLE 4
-#define METRIC_COLUMNS_PER_TABLE 7
+#define METRIC_COLUMNS_PER_TABLE 5
 
 struct cell {
 	const struct series *series;
@@ -175,10 +175,9 @@ static const char *metric_label(const struct metric *metric)
 		[METRIC_LATENCY_MAX_NS] = "max",
 	};
 
-	for (size_t i = 0; i < METRIC_COUNT; i++)
-		if (metric == &metrics[i] && labels[i])
-			return labels[i];
-	return metric->name;
+	const struct metric *built_in = built_in_metric(metric->name);
+
+	return (built_in ? labels[built_in - metrics] : NULL) ?: metric->name;
 }
 
 static char *place_label(const struct pivot *pivot, const struct cell *cell, enum axis axis)
@@ -219,21 +218,29 @@ static char *column_label(const struct grid *grid, guint column)
 
 const char *metric_phase(const struct metric *metric)
 {
+	/* A user's own metric may have any name. */
+	if (!built_in_metric(metric->name))
+		return "cost";
 	if (g_str_has_prefix(metric->name, "start_") || g_str_has_prefix(metric->name, "exit_"))
 		return "start";
 	return g_str_has_prefix(metric->name, "latency_") ? "latency" : "cost";
 }
 
-const char *series_stopped_by(const struct results *results, const struct series *series)
+const json_t *series_detail(const struct results *results, const struct series *series,
+			    const char *name)
 {
 	g_autofree char *cpus = g_strdup_printf("%u_cpus", series->cpus);
 	const json_t *details = json_object_get(json_object_get(results->about, "details"), cpus);
-	const json_t *phase = json_object_get(json_object_get(details, series->benchmark),
-					      metric_phase(series->metric));
 
+	return json_object_get(json_object_get(details, series->benchmark), name);
+}
+
+const char *series_stopped_by(const struct results *results, const struct series *series)
+{
 	if (series->invalid || series->low == series->high)
 		return NULL;
-	return json_string_value(json_object_get(phase, "stopped_by"));
+	return json_string_value(json_object_get(
+		series_detail(results, series, metric_phase(series->metric)), "stopped_by"));
 }
 
 /* `scale` is the row's, or NULL for a cell that carries its own unit. */

@@ -65,5 +65,9 @@ void pivot_write(struct pivot *pivot, unsigned int column_axes, const struct ren
 /* The member of results_details() that tells how this metric was measured. */
 const char *metric_phase(const struct metric *metric);
 
+/* A member of results_details() for this series; NULL if there is none. */
+const json_t *series_detail(const struct results *results, const struct series *series,
+			    const char *name);
+
 /* "precision" or "time" for a value that passes were added to until one of them; else NULL. */
 const char *series_stopped_by(const struct results *results, const struct series *series);

@@ -147,3 +147,11 @@ xpath() {
 		diff -r before disk'
 	grep 'No space left on device' error
 }
+
+@test "an event's arguments, ready-made tables and saved files are shown, and a malformed table is not" {
+	edited r.json '.details["1_cpus"].basic += {arguments: "id = 42", files: ["flame.svg"], tables: [
+		{title: "Profile", label_columns: 1, rows: [["function", "ns"], ["getcpu", "12"]]},
+		{title: "Ragged", rows: [["a", "b"], ["c"]]}]}'
+	run -0 "$BENCH" report r.json -f markdown
+	[[ $output == *"| basic | id = 42 |"*"## Profile"*"| getcpu | 12 |"*"- flame.svg"* && $output != *Ragged* ]]
+}
