@@ -32,6 +32,10 @@ struct app_usage {
  */
 bool app_open(const struct app *app, struct variant *variant, GError **error);
 
+/* The same with a bound on the trace, where app_open() has SESSION_TRACE_BYTES. */
+bool app_open_sized(const struct app *app, struct variant *variant, uint64_t trace_bytes_per_cpu,
+		    GError **error);
+
 /*
  * Runs an open variant to its end. A program that fails or hangs is an error. For a server,
  * `client_output`, unless it is NULL, gets what the client printed, even on failure.

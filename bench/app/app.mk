@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+APP_HELPER_SOURCES := bench/app/stopwatch.c bench/app/fork-shim.c
+SOURCES += $(filter-out $(APP_HELPER_SOURCES),$(wildcard bench/app/*.c))
+TIDY_SOURCES += $(APP_HELPER_SOURCES)
+HELPERS += $(LIBEXEC)/stopwatch $(LIBEXEC)/fork-shim.so
+TEST_PACKAGES += redis-server redis-tools
+
+APP_HELPER_CC = $(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+
+$(LIBEXEC)/stopwatch: bench/app/stopwatch.c bench/app/stopwatch.h bench/base/clock.h
+	@mkdir -p $(@D)
+	$(APP_HELPER_CC) $< -o $@
+
+$(LIBEXEC)/fork-shim.so: bench/app/fork-shim.c bench/app/ust-libraries.h bench/lttng/override.h
+	@mkdir -p $(@D)
+	$(APP_HELPER_CC) -fPIC -shared $< -ldl -o $@

@@ -1,0 +1,234 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "app/program.h"
+
+#include <lttng/constant.h>
+
+#include "app/ust-libraries.h"
+#include "base/paths.h"
+#include "cpu-hotplug/cpu-list.h"
+#include "lttng/confine.h"
+#include "suite/server.h"
+
+#define DEFAULT_LIMIT_S 900
+#define HELPER_NAMES "libc, pthread, functions, functions-fast, dl, fd"
+
+static const char *const helpers[][2] = {
+	{ "libc", UST_HELPER("libc-wrapper") },
+	{ "pthread", UST_HELPER("pthread-wrapper") },
+	{ "functions", UST_HELPER("cyg-profile") },
+	{ "cyg-profile", UST_HELPER("cyg-profile") },
+	{ "functions-fast", UST_HELPER("cyg-profile-fast") },
+	{ "cyg-profile-fast", UST_HELPER("cyg-profile-fast") },
+	{ "dl", UST_HELPER("dl") },
+	{ "fd", UST_HELPER("fd") },
+};
+
+GOptionEntry *program_option_entries(struct program_options *options)
+{
+	const GOptionEntry entries[] = {
+		{ "events", 0, 0, G_OPTION_ARG_FILENAME, &options->events,
+		  "Events to record, with commas between patterns (default: *)", "GLOB" },
+		{ "preload", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->preloads,
+		  "Instrument with " HELPER_NAMES " or a library", "LIST" },
+		{ "baseline-command", 0, 0, G_OPTION_ARG_FILENAME, &options->baseline_command,
+		  "The program as built without tracepoints", "CMD" },
+		{ "no-fork-helper", 0, 0, G_OPTION_ARG_NONE, &options->no_fork_helper,
+		  "Let traced processes fork without LTTng's fork helper", NULL },
+		G_OPTION_ENTRY_NULL,
+	};
+
+	return g_memdup2(entries, sizeof(entries));
+}
+
+void program_options_clear(struct program_options *options)
+{
+	g_clear_pointer(&options->events, g_free);
+	g_clear_pointer(&options->baseline_command, g_free);
+	g_clear_pointer(&options->preloads, g_strfreev);
+}
+
+/* The distinct items of a list with commas. */
+static GStrv split_list(const char *flag, const char *text, GError **error)
+{
+	g_auto(GStrv) items = g_strsplit(*text ? text : " ", ",", -1);
+	g_auto(GStrv) distinct = g_new0(char *, g_strv_length(items) + 1);
+
+	for (char **item = items; *item; item++) {
+		if (!*g_strstrip(*item)) {
+			error_usage(error, "--%s: \"%s\" has an empty item", flag, text);
+			return NULL;
+		}
+		if (!g_strv_contains((const char **)distinct, *item))
+			distinct[g_strv_length(distinct)] = g_strdup(*item);
+	}
+	return g_steal_pointer(&distinct);
+}
+
+static bool set_events(struct program *program, const char *text, GError **error)
+{
+	program->events = split_list("events", text ?: "*", error);
+	for (char **pattern = program->events; pattern && *pattern; pattern++)
+		if (strlen(*pattern) >= LTTNG_SYMBOL_NAME_LEN)
+			return error_usage(error, "--events: a pattern has %d bytes at most",
+					   LTTNG_SYMBOL_NAME_LEN - 1);
+	return program->events != NULL;
+}
+
+static char *find_library(const char *name, GError **error)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(helpers); i++)
+		if (!g_ascii_strcasecmp(name, helpers[i][0]))
+			return g_strdup(helpers[i][1]);
+
+	/* The program may change folder before it starts others. */
+	g_autofree char *library =
+		strchr(name, '/') ? g_canonicalize_filename(name, NULL) : g_strdup(name);
+
+	if (!strchr(name, '/') && !strstr(name, ".so"))
+		error_usage(error, "--preload: \"%s\" is not a library, nor one of " HELPER_NAMES,
+			    name);
+	else if (strpbrk(library, ": "))
+		error_usage(error, "--preload: LD_PRELOAD cannot hold the space or colon in \"%s\"",
+			    library);
+	else
+		return g_steal_pointer(&library);
+	return NULL;
+}
+
+static bool set_libraries(struct program *program, GStrv lists, GError **error)
+{
+	g_autofree char *text = lists ? g_strjoinv(",", lists) : NULL;
+
+	program->libraries = text ? split_list("preload", text, error) : g_new0(char *, 1);
+	for (char **name = program->libraries; name && *name; name++) {
+		char *library = find_library(*name, error);
+
+		if (!library)
+			return false;
+		g_free(*name);
+		*name = library;
+	}
+	return program->libraries != NULL;
+}
+
+/* A shell of its own would slow the baseline alone, and so flatter tracing. */
+static bool set_baseline(struct program *program, const char *text, GError **error)
+{
+	/* Escapes and quoted parts are skipped; double quotes do not protect an expansion. */
+	static const char shell_syntax[] =
+		"(?:\\\\.|'[^']*'|\"(?:\\\\.|[^\"$`\\\\])*\")(*SKIP)(*FAIL)|[|&;<>()$`*?\\n]|(?<!\\S)~";
+	g_autoptr(GError) cause = NULL;
+
+	if (!text) {
+		program->baseline_command = g_strdupv(program->command);
+		return true;
+	}
+	if (!g_shell_parse_argv(text, NULL, &program->baseline_command, &cause))
+		return error_usage(error, "--baseline-command: %s", cause->message);
+	return !g_regex_match_simple(shell_syntax, text, G_REGEX_RAW, 0) ||
+	       error_usage(
+		       error,
+		       "--baseline-command: no shell runs \"%s\"; quote its special characters, or use sh -c '...' for both commands",
+		       text);
+}
+
+struct program *program_create(const struct program_options *options, char *const *command,
+			       const struct plan *plan, bool timeout_given, GError **error)
+{
+	AUTO(program) program = g_new0(struct program, 1);
+	AUTO(plan) defaults = plan_create();
+
+	if (!*command == !plan->server) {
+		error_usage(error,
+			    *command ? "give a command or a suite with a server, not both"
+				     : "give a command after \"--\", or a --suite with a server");
+		return NULL;
+	}
+	program->server = plan->server;
+	program->command = g_strdupv(*command ? (GStrv)command : plan->server->command);
+	program->fork_helper = !options->no_fork_helper;
+	program->outside_env = g_get_environ();
+	/* The default timeout suits a daemon's answer, not a program's whole run. */
+	program->limit_given = timeout_given || plan->timeout_s != defaults->timeout_s;
+	program->limit_s = program->limit_given ? plan->timeout_s : DEFAULT_LIMIT_S;
+	if (!set_events(program, options->events, error) ||
+	    !set_libraries(program, options->preloads, error) ||
+	    !set_baseline(program, options->baseline_command, error))
+		return NULL;
+	return g_steal_pointer(&program);
+}
+
+void program_destroy(struct program *program)
+{
+	if (!program)
+		return;
+	g_strfreev(program->baseline_command);
+	g_strfreev(program->libraries);
+	g_strfreev(program->events);
+	g_strfreev(program->outside_env);
+	g_strfreev(program->command);
+	g_free(program);
+}
+
+static json_t *texts_to_json(GStrv texts)
+{
+	json_t *array = json_array();
+
+	for (char **text = texts; *text; text++)
+		json_array_append_new(array, json_text(*text));
+	return array;
+}
+
+void program_describe(const struct program *program, struct results *results)
+{
+	json_object_set_new(
+		results->about, "app",
+		json_pack("{so so so so sb}", "command", texts_to_json(program->command),
+			  "baseline_command", texts_to_json(program->baseline_command), "events",
+			  texts_to_json(program->events), "preload",
+			  texts_to_json(program->libraries), "fork_helper", program->fork_helper));
+}
+
+bool program_default_cpus(struct plan *plan, GError **error)
+{
+	if (plan->cpu_counts->len || plan->all_cpu_counts)
+		return true;
+
+	g_autoptr(GArray) allowed = cpu_list_allowed(0, error);
+
+	if (allowed)
+		g_array_append_val(plan->cpu_counts, allowed->len);
+	return allowed != NULL;
+}
+
+/* An LTTNG_HOME where no daemon answers. */
+static GStrv without_daemon(GStrv env, const struct daemon *daemon)
+{
+	g_autofree char *home = g_build_filename(daemon_home(daemon), "none", NULL);
+	g_autofree char *system = g_strconcat(home, CONFINE_SYSTEM, NULL);
+
+	/* It only holds the files that LTTng-UST waits on. */
+	g_mkdir_with_parents(system, 0700);
+	env = g_environ_setenv(env, "LTTNG_HOME", home, true);
+	return g_environ_setenv(env, CONFINE_VARIABLE, home, true);
+}
+
+GStrv program_environment(const struct program *program, const struct daemon *daemon,
+			  const struct variant *variant)
+{
+	GStrv env = daemon_app_environment(variant->configuration);
+
+	if (variant->kind == VARIANT_KIND_BASELINE)
+		env = without_daemon(env, daemon);
+	else
+		for (guint i = g_strv_length(program->libraries); i-- > 0;)
+			env = environment_preload(env, program->libraries[i]);
+	if (program->fork_helper) {
+		/* The daemon's link to our helpers has a path that LD_PRELOAD can hold. */
+		g_autofree char *shim =
+			g_build_filename(scratch_folder(NULL), "helpers", "fork-shim.so", NULL);
+
+		env = environment_preload(env, shim);
+	}
+	return daemon_confine_program(daemon, env);
+}
