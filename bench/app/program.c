@@ -4,7 +4,6 @@
 #include <lttng/constant.h>
 
 #include "app/ust-libraries.h"
-#include "base/paths.h"
 #include "cpu-hotplug/cpu-list.h"
 #include "lttng/confine.h"
 #include "suite/server.h"
@@ -125,6 +124,13 @@ static bool set_baseline(struct program *program, const char *text, GError **err
 	}
 	if (!g_shell_parse_argv(text, NULL, &program->baseline_command, &cause))
 		return error_usage(error, "--baseline-command: %s", cause->message);
+
+	g_autofree char *path = g_find_program_in_path(program->baseline_command[0]);
+
+	/* Its first run may be minutes away. A server's runs in another folder. */
+	if (!path && !program->server)
+		return error_usage(error, "--baseline-command: cannot find the program \"%s\"",
+				   program->baseline_command[0]);
 	return !g_regex_match_simple(shell_syntax, text, G_REGEX_RAW, 0) ||
 	       error_usage(
 		       error,
@@ -223,12 +229,7 @@ GStrv program_environment(const struct program *program, const struct daemon *da
 	else
 		for (guint i = g_strv_length(program->libraries); i-- > 0;)
 			env = environment_preload(env, program->libraries[i]);
-	if (program->fork_helper) {
-		/* The daemon's link to our helpers has a path that LD_PRELOAD can hold. */
-		g_autofree char *shim =
-			g_build_filename(scratch_folder(NULL), "helpers", "fork-shim.so", NULL);
-
-		env = environment_preload(env, shim);
-	}
+	if (program->fork_helper)
+		env = daemon_preload_helper(daemon, env, "fork-shim.so");
 	return daemon_confine_program(daemon, env);
 }
