@@ -27,7 +27,7 @@ static bool stop_with_last_packet(struct session *session, GError **error)
 	       session_stop(session, error);
 }
 
-static bool explain_no_event(const struct program *program, GError **error)
+static bool explain_no_event(const struct app_program *program, GError **error)
 {
 	g_autofree char *patterns = g_strjoinv(",", program->events);
 	g_autofree char *libraries = g_strjoinv(" ", program->libraries);

@@ -4,6 +4,7 @@
 #include <lttng/constant.h>
 
 #include "app/ust-libraries.h"
+#include "base/paths.h"
 #include "cpu-hotplug/cpu-list.h"
 #include "lttng/confine.h"
 #include "suite/server.h"
@@ -63,7 +64,7 @@ static GStrv split_list(const char *flag, const char *text, GError **error)
 	return g_steal_pointer(&distinct);
 }
 
-static bool set_events(struct program *program, const char *text, GError **error)
+static bool set_events(struct app_program *program, const char *text, GError **error)
 {
 	program->events = split_list("events", text ?: "*", error);
 	for (char **pattern = program->events; pattern && *pattern; pattern++)
@@ -94,7 +95,7 @@ static char *find_library(const char *name, GError **error)
 	return NULL;
 }
 
-static bool set_libraries(struct program *program, GStrv lists, GError **error)
+static bool set_libraries(struct app_program *program, GStrv lists, GError **error)
 {
 	g_autofree char *text = lists ? g_strjoinv(",", lists) : NULL;
 
@@ -111,7 +112,7 @@ static bool set_libraries(struct program *program, GStrv lists, GError **error)
 }
 
 /* A shell of its own would slow the baseline alone, and so flatter tracing. */
-static bool set_baseline(struct program *program, const char *text, GError **error)
+static bool set_baseline(struct app_program *program, const char *text, GError **error)
 {
 	/* Escapes and quoted parts are skipped; double quotes do not protect an expansion. */
 	static const char shell_syntax[] =
@@ -138,10 +139,10 @@ static bool set_baseline(struct program *program, const char *text, GError **err
 		       text);
 }
 
-struct program *program_create(const struct program_options *options, char *const *command,
-			       const struct plan *plan, bool timeout_given, GError **error)
+struct app_program *app_program_create(const struct program_options *options, char *const *command,
+				       const struct plan *plan, bool timeout_given, GError **error)
 {
-	AUTO(program) program = g_new0(struct program, 1);
+	AUTO(app_program) program = g_new0(struct app_program, 1);
 	AUTO(plan) defaults = plan_create();
 
 	if (!*command == !plan->server) {
@@ -164,7 +165,7 @@ struct program *program_create(const struct program_options *options, char *cons
 	return g_steal_pointer(&program);
 }
 
-void program_destroy(struct program *program)
+void app_program_destroy(struct app_program *program)
 {
 	if (!program)
 		return;
@@ -185,7 +186,7 @@ static json_t *texts_to_json(GStrv texts)
 	return array;
 }
 
-void program_describe(const struct program *program, struct results *results)
+void program_describe(const struct app_program *program, struct results *results)
 {
 	json_object_set_new(
 		results->about, "app",
@@ -219,7 +220,7 @@ static GStrv without_daemon(GStrv env, const struct daemon *daemon)
 	return g_environ_setenv(env, CONFINE_VARIABLE, home, true);
 }
 
-GStrv program_environment(const struct program *program, const struct daemon *daemon,
+GStrv program_environment(const struct app_program *program, const struct daemon *daemon,
 			  const struct variant *variant)
 {
 	GStrv env = daemon_app_environment(variant->configuration);
@@ -229,7 +230,12 @@ GStrv program_environment(const struct program *program, const struct daemon *da
 	else
 		for (guint i = g_strv_length(program->libraries); i-- > 0;)
 			env = environment_preload(env, program->libraries[i]);
-	if (program->fork_helper)
-		env = daemon_preload_helper(daemon, env, "fork-shim.so");
+	if (program->fork_helper) {
+		/* The daemon's link to our helpers has a path that LD_PRELOAD can hold. */
+		g_autofree char *shim =
+			g_build_filename(scratch_folder(NULL), "helpers", "fork-shim.so", NULL);
+
+		env = environment_preload(env, shim);
+	}
 	return daemon_confine_program(daemon, env);
 }

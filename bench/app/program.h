@@ -14,7 +14,7 @@ struct program_options {
 GOptionEntry *program_option_entries(struct program_options *options);
 void program_options_clear(struct program_options *options);
 
-struct program {
+struct app_program {
 	GStrv command, baseline_command;
 	GStrv events;	 /* Patterns. */
 	GStrv libraries; /* Preloaded in every variant but the baseline. */
@@ -30,17 +30,17 @@ struct program {
  * `command` is empty if the plan has a server. `timeout_given` tells that --timeout was. Call it
  * before the daemon starts. Misuse is ERROR_USAGE.
  */
-struct program *program_create(const struct program_options *options, char *const *command,
-			       const struct plan *plan, bool timeout_given, GError **error);
-void program_destroy(struct program *program);
-DEFINE_AUTO(program, program_destroy);
+struct app_program *app_program_create(const struct program_options *options, char *const *command,
+				       const struct plan *plan, bool timeout_given, GError **error);
+void app_program_destroy(struct app_program *program);
+DEFINE_AUTO(app_program, app_program_destroy);
 
 /* Notes in results->about, as `app`, what is measured. */
-void program_describe(const struct program *program, struct results *results);
+void program_describe(const struct app_program *program, struct results *results);
 
 /* Makes all allowed CPUs the only count, unless the user chose some. */
 bool program_default_cpus(struct plan *plan, GError **error);
 
 /* The caller frees it. */
-GStrv program_environment(const struct program *program, const struct daemon *daemon,
+GStrv program_environment(const struct app_program *program, const struct daemon *daemon,
 			  const struct variant *variant);

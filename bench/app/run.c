@@ -12,7 +12,8 @@
 #define SLOWDOWN_MAX 100
 
 /* LTTng-UST's own events tell of the process, and come from a thread of its own at any time. */
-static bool enable_events(const struct program *program, struct session *session, GError **error)
+static bool enable_events(const struct app_program *program, struct session *session,
+			  GError **error)
 {
 	char *tracer_events[] = { "lttng_ust_statedump:*", "lttng_ust_lib:*", NULL };
 
@@ -71,7 +72,7 @@ bool app_open(const struct app *app, struct variant *variant, GError **error)
 
 static double find_limit_s(const struct app *app, const struct variant *variant)
 {
-	const struct program *program = app->program;
+	const struct app_program *program = app->program;
 	bool may_crawl = app->wrapper ||
 			 (variant->configuration && variant->configuration->blocking_timeout_us);
 
@@ -113,7 +114,7 @@ static bool run_server(const struct app *app, const struct variant *variant,
 bool app_run(struct app *app, const struct variant *variant, struct app_usage *usage,
 	     GString *client_output, GError **error)
 {
-	const struct program *program = app->program;
+	const struct app_program *program = app->program;
 	bool baseline = variant->kind == VARIANT_KIND_BASELINE;
 	g_auto(GStrv) env = program_environment(program, app->bench->daemon, variant);
 	const struct launch_request request = {

@@ -11,7 +11,7 @@ struct load;
 
 /* What is run, and where. Everything in it is borrowed. */
 struct app {
-	const struct program *program;
+	const struct app_program *program;
 	struct workbench *bench;
 	const struct load *load; /* For a server; else NULL. */
 	/* A command such as "perf record --" to run the program under, or NULL. It is not traced.

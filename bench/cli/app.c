@@ -8,7 +8,7 @@
 
 struct app_campaign {
 	struct campaign campaign;
-	const struct program *program;
+	const struct app_program *program;
 	GHashTable *loads; /* Benchmark name -> struct load, for a server. */
 };
 
@@ -68,8 +68,9 @@ static enum exit_status measure_program(const struct measuring_options *options,
 	if (!plan || !figures_check_names(plan->server, error))
 		return EXIT_STATUS_USAGE;
 
-	AUTO(program)
-	program = program_create(program_options, options->operands, plan, options->timeout, error);
+	AUTO(app_program)
+	program = app_program_create(program_options, options->operands, plan, options->timeout,
+				     error);
 	g_autoptr(GHashTable) loads = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	struct app_campaign own = {
 		.campaign = { .ops = &ops,

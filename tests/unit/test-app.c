@@ -114,11 +114,12 @@ static void noise_is_poor_and_not_too_good(void **state)
 
 static bool read_metric(const char *output, size_t size, double *value)
 {
-	g_autoptr(GRegex) pattern = g_regex_new("got(.*?)$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) pattern =
+		g_regex_new("got(.*?)$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
 	g_autoptr(GString) text = g_string_new_len(output, (gssize)size);
 
-	return client_metric_read(&(struct client_metric){ .name = "got", .pattern = pattern }, text,
-				  value, NULL);
+	return client_metric_read(&(struct client_metric){ .name = "got", .pattern = pattern },
+				  text, value, NULL);
 }
 
 #define READ_METRIC(output, value) read_metric(output, sizeof(output) - 1, value)
