@@ -24,6 +24,7 @@ static bool prepare(struct campaign *campaign, GError **error)
 	cost->provider = provider_build(path, cost->options, campaign->plan, error);
 	if (!cost->provider)
 		return false;
+	fprintf(stderr, "Compiled with %s\n", cost->provider->command);
 	cost->pricing =
 		pricing_create(cost->provider, cost->rate, campaign->plan, campaign->results);
 	campaign->benchmark_s = pricing_budget_s(cost->pricing);

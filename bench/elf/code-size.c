@@ -6,7 +6,7 @@
 
 #include "base/paths.h"
 
-#define CONSTRUCTOR "lttng_ust_constructor_"
+#define CXX_REGISTRAR "lttng_ust_constructor_destructor_"
 
 /* Each table maps a name to a number of bytes. */
 struct code_map {
@@ -44,6 +44,21 @@ static char *source_name(const char *symbol)
 	return g_strndup(name, MIN(length, strlen(name)));
 }
 
+/* The provider that a function registers or unregisters, or NULL. The caller frees it. */
+static char *registered_by(const char *name)
+{
+	const char *member = strstr(name, CXX_REGISTRAR);
+
+	if (!member)
+		return g_strdup(after_prefix(name, "lttng_ust_constructor_")
+					?: after_prefix(name, "lttng_ust_destructor_"));
+	/* A class's constructor and destructor; those with a 1 for the 2 are aliases. */
+	member += strlen(CXX_REGISTRAR);
+	return g_str_has_suffix(member, "C2Ev") || g_str_has_suffix(member, "D2Ev")
+		       ? g_strndup(member, strlen(member) - strlen("C2Ev"))
+		       : NULL;
+}
+
 static void add_function(struct code_map *map, const char *symbol, uint64_t bytes)
 {
 	static const char *const probe_parts[] = {
@@ -53,8 +68,7 @@ static void add_function(struct code_map *map, const char *symbol, uint64_t byte
 		"lttng_ust__event_prepare_interpreter_stack__",
 	};
 	g_autofree char *name = source_name(symbol);
-	const char *provider =
-		after_prefix(name, CONSTRUCTOR) ?: after_prefix(name, "lttng_ust_destructor_");
+	g_autofree char *provider = registered_by(name);
 
 	add_bytes(map->functions, name, bytes);
 	if (provider)

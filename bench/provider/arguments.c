@@ -258,7 +258,7 @@ char *arguments_snippet(const struct arguments *arguments, const char *event)
 	if (arguments->draft_setup->len || !arguments->draft_arguments->len)
 		g_string_append_printf(snippet, "setup: '%s'",
 				       arguments->draft_setup->len ? arguments->draft_setup->str
-								   : ";");
+								   : "/* what it needs */");
 	if (arguments->draft_arguments->len)
 		g_string_append_printf(snippet, "%sarguments: '%s'",
 				       arguments->draft_setup->len ? ", " : "",

@@ -230,6 +230,10 @@ bool program_build(struct program *program, struct compiler *compiler, const str
 		return true;
 	if (log && find_missing(program, log))
 		return link_workers(program, compiler, NULL, error);
+	if (log && strstr(log, "lttng_ust_tracepoint_provider_"))
+		return error_usage(
+			error,
+			"LTTng made no probes (does the header end with #include <lttng/tracepoint-event.h>?)");
 	g_propagate_error(error, g_steal_pointer(&cause));
 	return false;
 }

@@ -195,35 +195,47 @@ static struct provider_event *add_event(struct program *program, const struct li
 	return event;
 }
 
-static void note_missing(struct provider_event *event, const struct listed_event *listed,
-			 const GPtrArray *missing)
+/* A missing symbol that no field names, so that some inline function must use it; or NULL. */
+static const char *find_hidden(const struct listing *listing, const GPtrArray *missing)
 {
 	for (guint i = 0; i < missing->len; i++) {
-		if (event_class_uses(listed->event_class, missing->pdata[i])) {
+		bool named = false;
+
+		for (guint j = 0; !named && j < listing->events->len; j++)
+			named = event_class_uses(
+				g_array_index(listing->events, struct listed_event, j).event_class,
+				missing->pdata[i]);
+		if (!named)
+			return missing->pdata[i];
+	}
+	return NULL;
+}
+
+static void note_missing(struct provider_event *event, const struct listed_event *listed,
+			 const GPtrArray *missing, const char *hidden)
+{
+	for (guint i = 0; !event->obstacle && i < missing->len; i++)
+		if (event_class_uses(listed->event_class, missing->pdata[i]))
 			event->obstacle = g_strdup_printf(
 				"a field uses %s, which the provider does not define; " LINK_REMEDY,
 				(char *)missing->pdata[i]);
-			return;
-		}
-	}
-	if (missing->len) {
+	if (hidden) {
 		g_autofree char *other = event->remedy;
 
-		event->remedy = g_strdup_printf(
-			"if it uses %s%s, " LINK_REMEDY "; else %s", (char *)missing->pdata[0],
-			missing->len > 1 ? " or another undefined symbol" : "", other);
+		event->remedy =
+			g_strdup_printf("if it needs %s, " LINK_REMEDY "; else %s", hidden, other);
 	}
 }
 
 static bool finish_event(struct provider_event *event, const struct listed_event *listed,
-			 const struct program *program, GError **error)
+			 const struct program *program, const char *hidden, GError **error)
 {
 	if (event->obstacle)
 		return true;
 	event->benchmark.baseline_program = g_intern_string(program->baseline_path);
 	event->benchmark.traced_program = g_intern_string(program->traced_path);
 	event->code_size = program_code_size(program, listed, event->benchmark.argument);
-	note_missing(event, listed, program->missing);
+	note_missing(event, listed, program->missing, hidden);
 	/* The probe of a class from another provider may be in a library. */
 	return event->code_size.probe_bytes ||
 	       !g_str_equal(listed->provider, listed->event_class->provider) ||
@@ -281,8 +293,12 @@ static struct provider *build_as(const struct request *request, bool cxx, enum s
 				add_event(program, selected->pdata[i], request->plan, cxx));
 	if (!program_build(program, compiler, source, error))
 		return NULL;
+
+	const char *hidden = find_hidden(source->listing, program->missing);
+
 	for (guint i = 0; i < selected->len; i++)
-		if (!finish_event(provider->events->pdata[i], selected->pdata[i], program, error))
+		if (!finish_event(provider->events->pdata[i], selected->pdata[i], program, hidden,
+				  error))
 			return NULL;
 	return g_steal_pointer(&provider);
 }

@@ -1,0 +1,261 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck disable=SC2154,SC2030,SC2031 # `run` sets output and stderr, and each test is a subshell.
+
+load helpers
+load ../providers/many
+
+EXAMPLES=/usr/share/doc/liblttng-ust-dev/examples
+PROVIDERS=$BATS_TEST_DIRNAME/../providers
+
+cost() {
+	"$BENCH" cost --time 0.05 "$@"
+}
+
+# enabled BENCHMARK METRIC
+enabled() {
+	value "1_cpus.$1.tracing_enabled.$2"
+}
+
+# The benchmarks that have a cost, in the order of the file.
+priced() {
+	jq -r '[.average["1_cpus"] | keys_unsorted[] | select(endswith("enabled.ns_per_event"))
+		| split(".")[0]] | join(" ")' benchmarks.json
+}
+
+# has_size BENCHMARK PAYLOAD_BYTES: an event's header takes 4 or 6 bytes, and some padding on Arm.
+has_size() {
+	holds "$(enabled "$1" bytes_per_event) - $2 | . >= 4 and . < 14"
+}
+
+# header PROVIDER INCLUDE: wraps standard input.
+header() {
+	cat <<-EOF
+		#undef LTTNG_UST_TRACEPOINT_PROVIDER
+		#define LTTNG_UST_TRACEPOINT_PROVIDER $1
+		#undef LTTNG_UST_TRACEPOINT_INCLUDE
+		#define LTTNG_UST_TRACEPOINT_INCLUDE $2
+		#if !defined(GUARD_$1) || defined(LTTNG_UST_TRACEPOINT_HEADER_MULTI_READ)
+		#define GUARD_$1
+		#include <lttng/tracepoint.h>
+		$(cat)
+		#endif
+		#include <lttng/tracepoint-event.h>
+	EOF
+}
+
+# array_event PROVIDER NAME BYTES
+array_event() {
+	echo "TRACEPOINT_EVENT($1, $2, TP_ARGS(const char *, p), TP_FIELDS(ctf_array(char, p, p, $3)))"
+}
+
+@test "every provider among LTTng-UST's examples is priced where it is installed" {
+	[[ -d $EXAMPLES ]] || skip "this system installs no $EXAMPLES"
+	local file count=0
+	while read -r file; do
+		cost "$file"
+		[[ $(priced | wc -w) == $(grep -c '^LTTNG_UST_TRACEPOINT_EVENT(' "$file") ]]
+		count=$((count + 1))
+	done < <(grep -rl --include='*.h' --include='*.tp' '^LTTNG_UST_TRACEPOINT_EVENT(' "$EXAMPLES")
+	((count >= 7))
+	nothing_left
+}
+
+@test "each event gets its costs, sizes and arguments, dearest first" {
+	run -0 --separate-stderr cost "$PROVIDERS/shop.h" --rate 2.5k
+	[[ $(priced) == "shop-scan "* && $(priced | wc -w) == 4 ]]
+	[[ $(grep -m 1 -o 'shop-[a-z]*' <<<"$output") == shop-scan ]]
+	holds "$(enabled shop-idle ns_per_event) > 5 * $(value 1_cpus.shop-idle.tracing_disabled.ns_per_event)"
+	has_size shop-idle 0
+	has_size shop-accept 12
+	has_size shop-scan $((8192 + 4 + 16 * 2 + 8))
+	holds "$(enabled shop-accept probe_bytes) == $(enabled shop-close probe_bytes)"
+	holds "$(enabled shop-scan probe_bytes) > $(enabled shop-idle probe_bytes)"
+	holds "$(enabled shop-scan call_site_bytes) > $(enabled shop-idle call_site_bytes)"
+	holds "$(enabled shop-scan provider_bytes) > $(enabled shop-scan probe_bytes) + $(enabled shop-idle probe_bytes)"
+	holds "$(enabled shop-scan cpu_share_pct) / $(enabled shop-scan ns_per_event) - 0.00025 | fabs < 1e-7"
+	holds "$(enabled shop-scan trace_bytes_per_s) / $(enabled shop-scan bytes_per_event) - 2500 | fabs < 1"
+	[[ $output == *'peer = an opaque address, state = 42'* ]]
+	[[ -s jenkins_plot_data/1_cpus.shop-close.tracing_enabled.ns_per_event.properties ]]
+}
+
+@test "the line that a skipped event prints works as it stands, in C and C++" {
+	local pair
+	for pair in shop.h:order objects.tp:batch; do
+		run -1 --separate-stderr cost "$PROVIDERS/${pair%:*}" --event "${pair#*:}"
+		printf 'events:\n  %s\n' "$(sed -n 's/.*Skipped.*--suite file: //p' <<<"$output")" >suite.yaml
+		cost "$PROVIDERS/${pair%:*}" --event "${pair#*:}" --suite suite.yaml
+		[[ $(priced) == *"-${pair#*:}" ]]
+	done
+}
+
+@test "set-up code runs once, its variables last, and arguments are evaluated at each call" {
+	cat >suite.yaml <<-'EOF'
+		events:
+		  shop:order:
+		    setup: |
+		      static int runs;
+		      char name[1001] = "";
+		      struct order order = { 7, name };
+		      unsigned int calls = 0;
+		      if (runs++) abort(); // A comment.
+		      memset(name, 'n', 1000)
+		    arguments: '&order, calls++ % 2 ? "" : name + 800 // Another.'
+	EOF
+	cost "$PROVIDERS/shop.h" --event 'shop:ord*' --suite suite.yaml
+	has_size shop-order $((4 + 1001 + 101))
+}
+
+@test "a suite's configurations and CPU counts apply to each event" {
+	(($(nproc) > 1)) || skip "one CPU"
+	cat >suite.yaml <<-'EOF'
+		cpus: [1, 2]
+		configurations:
+		  - {name: pid, contexts: [vpid]}
+		  - {name: rejected, filter: 'state != 42'}
+	EOF
+	cost "$PROVIDERS/shop.h" --event accept --suite suite.yaml --rate 1000
+	holds "$(value 2_cpus.shop-accept.pid.bytes_per_event) - $(enabled shop-accept bytes_per_event) - 4 | fabs < 0.5"
+	holds "$(value 1_cpus.shop-accept.rejected.events_recorded_pct) == 0"
+	value 2_cpus.shop-accept.pid.cpu_share_pct
+}
+
+@test "C++ is recognised, and its strings, enums and references are made up" {
+	cost "$PROVIDERS/objects.tp"
+	has_size objects-paint $((17 + 1 + 4 + 1))
+	holds "$(enabled objects-paint provider_bytes) > $(enabled objects-paint probe_bytes)"
+	[[ $(jq -r '.skipped[].benchmark' benchmarks.json) == objects-batch ]]
+}
+
+@test "clang builds a provider too" {
+	CC=clang cost "$PROVIDERS/shop.h" --event scan
+	has_size shop-scan $((8192 + 4 + 16 * 2 + 8))
+	CXX=clang++ cost "$PROVIDERS/objects.tp" --language c++
+	holds "$(enabled objects-paint provider_bytes) > $(enabled objects-paint probe_bytes)"
+}
+
+@test "an event that crashes, hangs or lacks a function does not stop the others" {
+	ulimit -c "$(ulimit -Hc)"
+	run -1 cost "$PROVIDERS/hazards.tp" --timeout 3
+	[[ $(priced) == hazards-sound ]]
+	[[ $output == *'signal 6'* && $output == *'did not finish'* ]]
+	[[ $output == *'Skipped hazards-calls_out: a field uses in_the_program'* ]]
+	[[ -z $(find . -name 'core*') ]]
+	nothing_left
+}
+
+@test "LDLIBS supplies the program's functions, and their time is in the cost" {
+	cat >slow.c <<-'EOF'
+		#include <time.h>
+		static long long now(void) {
+			struct timespec t;
+			clock_gettime(CLOCK_MONOTONIC, &t);
+			return t.tv_sec * 1000000000LL + t.tv_nsec;
+		}
+		int in_the_program(int x) { for (long long end = now() + 5000; now() < end;); return x; }
+	EOF
+	LDLIBS=slow.c cost "$PROVIDERS/hazards.tp" --event calls_out --event sound
+	[[ $(priced) == "hazards-calls_out hazards-sound" ]]
+	holds "$(enabled hazards-calls_out ns_per_event) | . > 4000 and . < 12000"
+}
+
+@test "-I, -D and the folders of TRACEPOINT_INCLUDE are followed" {
+	mkdir -p 'my src/net/trace' other
+	echo '#define EXTRA 100' >other/extra.h
+	echo '#define OWN 200' >'my src/net/own.h'
+	{
+		printf '#include <%s>\n' extra.h net/own.h
+		array_event NAME packet 'EXTRA + OWN + GIVEN'
+	} | header NAME '<net/trace/tp.h>' >'my src/net/trace/tp.h'
+	cost 'my src/net/trace/tp.h' -Iother -DNAME=net -D GIVEN=400
+	has_size net-packet 700
+}
+
+@test "a copy of a header is priced, and not the file that it still names" {
+	array_event app event 100 | header app '"./tp.h"' >tp.h
+	array_event app event 900 | header app '"./tp.h"' >tp-new.h
+	cost tp-new.h
+	has_size app-event 900
+}
+
+@test "an instance may use the class of another provider" {
+	echo 'TRACEPOINT_EVENT_CLASS(base, wide, TP_ARGS(long *, p), TP_FIELDS(ctf_array(char, p, p, 300)))' |
+		header base '"base.h"' >base.h
+	{
+		echo '#include "base.h"'
+		echo 'LTTNG_UST_TRACEPOINT_EVENT_INSTANCE(base, wide, app, event, TP_ARGS(long *, p))' |
+			header app '"app.h"'
+	} >app.h
+	sed -i '1i #ifndef LTTNG_UST_TRACEPOINT_HEADER_MULTI_READ
+		1a #endif' app.h
+	cost app.h
+	has_size app-event 300
+}
+
+@test "a .tp file may have a byte order mark, CRLF, comments and a long name" {
+	local long
+	long=$(printf 'e%.0s' {1..80})
+	{
+		printf '\xef\xbb\xbf# if you read this\n'
+		array_event app "${long}1" '50 # bytes
+		'
+		array_event app "${long}2" 'sizeof("#23456789")'
+	} | sed 's/$/\r/' >'"odd" name.TP'
+	cost '"odd" name.TP'
+	[[ $(priced | wc -w) == 2 && $(priced | wc -L) == 129 ]]
+	has_size "$(jq -r '.details["1_cpus"] | to_entries[] | select(.value.event | endswith("1")).key' benchmarks.json)" 50
+}
+
+@test "compiler errors point at the user's file and line, or at the suite's entry" {
+	{ many_events 2 && echo 'TRACEPOINT_EVENT(many, bad, TP_ARGS(), TP_FIELDS(ctf_integer(int, a, typo)))'; } >bad.tp
+	run -2 cost bad.tp
+	[[ $output == *'bad.tp:3:'*typo* ]]
+	printf '#include <string>\n\nnot_a_type x;\n%s\n' "$(many_events 1)" >bad.tp
+	run -2 cost bad.tp
+	[[ $output == *'bad.tp:3:'*not_a_type* ]]
+	echo "events: {'shop:order': {arguments: '7, \"card\"'}}" >suite.yaml
+	run -2 cost "$PROVIDERS/shop.h" --suite suite.yaml
+	[[ $output == *'<arguments of shop:order>:1:'* ]]
+	[[ ! -e benchmarks.json ]]
+	nothing_left
+}
+
+@test "misuse is refused with its cause" {
+	refused() {
+		run -2 cost "${@:2}"
+		[[ $output == *"$1"* ]]
+	}
+	refused 'give one provider'
+	refused 'No such file' absent.h
+	refused 'not a regular file' .
+	refused 'binary' "$BENCH"
+	refused 'declares no tracepoint event' /usr/include/stdio.h
+	refused 'did you mean "accept"' "$PROVIDERS/shop.h" --event acept
+	refused 'with --event' "$PROVIDERS/shop.h" --only basic
+	refused 'c or c++' "$PROVIDERS/shop.h" --language go
+	for rate in 0 -1 nan inf 1,5 k ''; do
+		refused 'events per second' "$PROVIDERS/shop.h" --rate "$rate"
+	done
+	echo "events: {'shop:ordr': {arguments: '0, 0'}}" >suite.yaml
+	refused 'did you mean "shop:order"' "$PROVIDERS/shop.h" --suite suite.yaml
+	many_events 1 >events.h
+	refused 'must end in .tp' events.h
+	many_events 1 | header many '"once.h"' | sed 's/ || defined.*//' >once.h
+	refused 'MULTI_READ' once.h
+	many_events 1 | header many '"cut.h"' | sed '$d' >cut.h
+	refused 'tracepoint-event.h' cut.h
+}
+
+@test "a signal while compiling leaves no compiler and no file" {
+	many_events 300 >many.tp
+	"$BENCH" cost many.tp &
+	local pid=$! status=0
+	compiling() {
+		[[ -n $(find "$TMPDIR" -name baseline.o) ]]
+	}
+	eventually compiling
+	kill -TERM "$pid"
+	wait "$pid" || status=$?
+	((status == 143))
+	nothing_left
+}
