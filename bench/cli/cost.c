@@ -80,8 +80,9 @@ static enum exit_status run(char **arguments, GError **error)
 		  "EVENTS_PER_SECOND" },
 		G_OPTION_ENTRY_NULL,
 	};
+	g_auto(GStrv) words = provider_options_split(arguments);
 	AUTO(measuring_options) options =
-		measuring_options_parse(&cost_subcommand, arguments, own, error);
+		measuring_options_parse(&cost_subcommand, words, own, error);
 	struct cost cost = { .campaign = { .ops = &ops, .options = options },
 			     .options = &provider_options };
 

@@ -26,15 +26,6 @@ struct request {
 	const struct plan *plan;
 };
 
-void provider_options_clear(struct provider_options *options)
-{
-	g_strfreev(options->include_folders);
-	g_strfreev(options->defines);
-	g_strfreev(options->undefines);
-	g_strfreev(options->patterns);
-	g_free(options->language);
-}
-
 char *provider_benchmark_name(const char *provider, const char *event)
 {
 	g_autofree char *name = g_strconcat(provider, "-", event, NULL);

@@ -46,6 +46,9 @@ struct provider_options {
 			"Compile the provider as c or c++ (default: whichever works)", "LANGUAGE"  \
 	}
 
+/* A copy of a command line with -IDIR, -DNAME and -UNAME as two words each, which GLib needs. */
+GStrv provider_options_split(char **arguments);
+
 void provider_options_clear(struct provider_options *options);
 #define AUTO_PROVIDER_OPTIONS                                                                      \
 	__attribute__((cleanup(provider_options_clear))) struct provider_options
