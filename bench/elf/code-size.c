@@ -187,6 +187,12 @@ static uint64_t mean_bytes(GHashTable *table)
 	return total / MAX(g_hash_table_size(table), 1);
 }
 
+struct code_size code_map_means(const struct code_map *map)
+{
+	return (struct code_size){ .probe_bytes = mean_bytes(map->probes),
+				   .provider_bytes = mean_bytes(map->providers) };
+}
+
 bool code_size_of_workers(const struct benchmark *benchmark, struct code_size *size, GError **error)
 {
 	g_autofree char *baseline_path = path_of_helper(benchmark->baseline_program);
@@ -202,12 +208,9 @@ bool code_size_of_workers(const struct benchmark *benchmark, struct code_size *s
 
 	uint64_t without = code_map_function(baseline, function);
 
-	*size = (struct code_size){
-		.call_site_bytes =
-			(MAX(code_map_function(traced, function), without) - without) / sites,
-		.probe_bytes = mean_bytes(traced->probes),
-		.provider_bytes = mean_bytes(traced->providers),
-	};
+	*size = code_map_means(traced);
+	size->call_site_bytes =
+		(MAX(code_map_function(traced, function), without) - without) / sites;
 	return true;
 }
 

@@ -26,6 +26,9 @@ uint64_t code_map_function(const struct code_map *map, const char *name);
 uint64_t code_map_probe(const struct code_map *map, const char *provider, const char *event_class);
 uint64_t code_map_provider(const struct code_map *map, const char *provider);
 
+/* The means over the file's probes and providers. A call site cannot be told from one file. */
+struct code_size code_map_means(const struct code_map *map);
+
 /* For a built-in user-space benchmark. With several tracepoints or providers, their mean. */
 bool code_size_of_workers(const struct benchmark *benchmark, struct code_size *size,
 			  GError **error);
