@@ -11,6 +11,7 @@
 
 #define CHANNEL "channel0"
 #define TRACE_FILES 4
+#define METADATA_TIMER_US 20000
 #define LINGERING_MAX 32
 #define LINGERING_BYTES_MAX (UINT64_C(256) << 20)
 
@@ -117,6 +118,26 @@ static bool add_channel(struct session *session, bool kernel, uint64_t trace_byt
 	return check(session, status, "create the buffers", error);
 }
 
+/* Metadata that is still unwritten when a session stops makes 2.13's consumer sleep for 200 ms. */
+static bool write_metadata_early(struct session *session, GError **error)
+{
+	struct lttng_domain domain = buffers_domain(session->configuration, false);
+	struct lttng_channel *channel = lttng_channel_create(&domain);
+
+	if (!channel)
+		g_error("out of memory");
+	g_strlcpy(channel->name, "metadata", sizeof(channel->name));
+	channel->attr.overwrite = 0;
+	channel->attr.subbuf_size = (uint64_t)sysconf(_SC_PAGESIZE);
+	channel->attr.num_subbuf = 2;
+	channel->attr.switch_timer_interval = METADATA_TIMER_US;
+
+	int status = WATCHED(session, lttng_enable_channel(session->handle, channel));
+
+	lttng_channel_destroy(channel);
+	return check(session, status, "create the metadata buffer", error);
+}
+
 static bool add_contexts(struct session *session, GError **error)
 {
 	for (char **name = session->configuration->contexts; name && *name; name++) {
@@ -167,6 +188,9 @@ struct session *session_create(struct daemon *daemon, const struct configuration
 	session->folder = g_build_filename(daemon_home(daemon), session->name, NULL);
 	if (!create(session, error) || !add_channel(session, kernel, trace_bytes_per_cpu, error) ||
 	    !add_contexts(session, error) || (!kernel && !add_tracker(session, error)))
+		return NULL;
+	if (!kernel && configuration->mode != SESSION_SNAPSHOT &&
+	    !write_metadata_early(session, error))
 		return NULL;
 	return g_steal_pointer(&session);
 }

@@ -2,6 +2,7 @@
 /* The time that tracing adds to an iteration of the loop. */
 #include "measure/pacing.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #include "base/clock.h"
@@ -13,7 +14,7 @@
 #define SLICE_ITERATIONS_MIN 4
 #define LEAD_IN_SHARE 0.04
 #define CALIBRATION_REPEATS 3
-#define PASSES_AIMED_AT 12
+#define PASSES_AIMED_AT 9
 #define PASS_S_MAX_PER_VARIANT 0.04
 #define ROUNDS_MIN 4
 /* An interval this wide, as a share of the enabled cost plus a tenth of the loop, is poor. */
@@ -23,6 +24,8 @@ struct cost {
 	struct paced_subject paced;
 	double pass_s;
 	double *iteration_ns; /* By variant; NULL until calibrated. */
+	double disabled_ns; /* What the disabled tracepoints added to an iteration in the last pass.
+			     */
 };
 
 static double choose_slice_ns(void)
@@ -119,6 +122,32 @@ static bool start(struct subject *subject, GError **error)
 	return true;
 }
 
+/*
+ * The one place where slices are not simply averaged. A disabled tracepoint runs no tracer, so it
+ * has no rare cost for a median to hide: a long slice can only have been interrupted.
+ */
+static double median_disabled_ns(const struct subject *subject, const struct slice *slices,
+				 size_t count)
+{
+	g_autofree double *differences = g_new0(double, subject->rounds);
+
+	for (size_t i = 0; i < count; i++) {
+		if (slices[i].variant == LINEUP_DISABLED)
+			differences[i / subject->lineup->count] += slices[i].readings[0];
+		else if (slices[i].variant == LINEUP_BASELINE)
+			differences[i / subject->lineup->count] -= slices[i].readings[0];
+	}
+	return gsl_stats_median(differences, 1, subject->rounds);
+}
+
+static bool run(struct subject *subject, struct slice *slices, size_t count, GError **error)
+{
+	if (!paced_run(subject, slices, count, error))
+		return false;
+	((struct cost *)subject)->disabled_ns = median_disabled_ns(subject, slices, count);
+	return true;
+}
+
 static double run_time_s(const struct trial *trial, double iteration_ns)
 {
 	return iteration_ns * (double)trial->benchmark->nominal_iterations / 1e9;
@@ -129,16 +158,23 @@ static bool record(struct subject *subject, const struct slice *means, GError **
 	const struct cost *cost = (struct cost *)subject;
 	const struct trial *trial = cost->paced.trial;
 	double events = trial->benchmark->events_per_iteration;
+	/* The two untraced variants are two samples of the same loop under the same interruptions.
+	 */
+	double baseline_ns = (means[LINEUP_BASELINE].readings[0] +
+			      means[LINEUP_DISABLED].readings[0] - cost->disabled_ns) /
+			     2;
 
 	for (size_t i = 0; i < subject->lineup->count; i++) {
-		double iteration_ns = means[i].readings[0];
+		double iteration_ns =
+			i >= LINEUP_ENABLED
+				? means[i].readings[0]
+				: baseline_ns + (i == LINEUP_DISABLED ? cost->disabled_ns : 0);
 
 		if (cost->paced.lossy[i])
 			continue;
 		if (i != LINEUP_BASELINE)
 			series_add_pass(trial_series(trial, i, METRIC_NS_PER_EVENT),
-					(iteration_ns - means[LINEUP_BASELINE].readings[0]) /
-						events);
+					(iteration_ns - baseline_ns) / events);
 		if (i > LINEUP_FIRST_CONFIGURATION &&
 		    !cost->paced.lossy[LINEUP_FIRST_CONFIGURATION])
 			series_add_pass(
@@ -186,7 +222,7 @@ static void conclude(const struct trial *trial, size_t variant)
 							  trial->benchmark->events_per_iteration));
 }
 
-static const struct subject_ops ops = { start, paced_run, record, paced_stop, needs_more };
+static const struct subject_ops ops = { start, run, record, paced_stop, needs_more };
 
 bool trial_measure_cost(struct trial *trial, double budget_s, GError **error)
 {

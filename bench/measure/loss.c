@@ -108,7 +108,10 @@ bool trial_measure_loss(struct trial *trial, size_t variant, GError **error)
 	}
 	if (ok) {
 		struct series *lost = trial_series(trial, variant, METRIC_EVENTS_LOST_PCT);
+		struct series *consumer =
+			trial_series(trial, variant, METRIC_CONSUMER_NS_PER_EVENT);
 
+		consumer->low = MAX(consumer->low, 0);
 		lost->low = MAX(lost->low, 0);
 		lost->high = MIN(lost->high, 100);
 	}

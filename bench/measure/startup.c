@@ -3,6 +3,11 @@
 #include "measure/crew.h"
 #include "measure/trial.h"
 
+#include "lttng/session.h"
+
+/* An interval this wide, as a share of the overhead, is poor. */
+#define POOR_SHARE 0.25
+
 enum reading {
 	READING_START_NS,
 	READING_EXIT_NS,
@@ -19,10 +24,14 @@ static bool run(struct subject *subject, struct slice *slices, size_t count, GEr
 	struct crew *crew = ((struct startup *)subject)->crew;
 
 	for (struct slice *slice = slices; slice < slices + count; slice++) {
+		struct session *session = subject->lineup->variants[slice->variant].session;
 		struct crew_times times;
 
 		if (!crew_launch(crew, slice->variant, 1, error) ||
 		    !crew_dismiss(crew, slice->variant, &times, error))
+			return false;
+		/* This makes the daemon finish with them now, and not during the next start. */
+		if (session && !session_track_all(session, false, error))
 			return false;
 		slice->readings[READING_START_NS] = times.start_ns;
 		slice->readings[READING_EXIT_NS] = times.exit_ns;
@@ -84,7 +93,19 @@ static void conclude(const struct trial *trial, size_t variant)
 		reconcile(trial, variant, METRIC_EXIT_TIME, METRIC_EXIT_OVERHEAD_S);
 }
 
-static const struct subject_ops ops = { .run = run, .record = record };
+static bool needs_more(struct subject *subject)
+{
+	for (size_t i = LINEUP_ENABLED; i < subject->lineup->count; i++) {
+		const struct series *overhead = trial_series(((struct startup *)subject)->trial, i,
+							     METRIC_START_OVERHEAD_S);
+
+		if (overhead->high - overhead->estimate > POOR_SHARE * overhead->estimate)
+			return true;
+	}
+	return false;
+}
+
+static const struct subject_ops ops = { .run = run, .record = record, .needs_more = needs_more };
 
 static bool measure(struct startup *startup, double budget_s, GError **error)
 {

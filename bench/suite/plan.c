@@ -4,7 +4,7 @@
 #include "results/results.h"
 #include "suite/server.h"
 
-#define DEFAULT_PRECISION_PCT 1
+#define DEFAULT_PRECISION_PCT 0.25
 #define DEFAULT_TIMEOUT_S 15
 
 static void configuration_destroy(void *data)
