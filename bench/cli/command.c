@@ -1,6 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/command.h"
 
+#include <stdio.h>
+
+/* GLib would convert --help to the C locale's ASCII, with question marks. */
+static void print_as_is(const char *text)
+{
+	fputs(text, stdout);
+}
+
 GStrv subcommand_parse(const struct subcommand *subcommand, char **arguments,
 		       const GOptionEntry *entries, const GOptionEntry *more_entries,
 		       GError **error)
@@ -16,6 +24,7 @@ GStrv subcommand_parse(const struct subcommand *subcommand, char **arguments,
 		G_OPTION_ENTRY_NULL,
 	};
 
+	g_set_print_handler(print_as_is);
 	g_set_prgname(usage);
 	g_option_context_set_summary(context, subcommand->summary);
 	g_option_context_add_main_entries(context, entries, NULL);

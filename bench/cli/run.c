@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "explain/counters.h"
 #include "kmod-driver/kernel.h"
 #include "measure/trial.h"
 #include "measure/ust-emitter.h"
@@ -19,7 +20,7 @@ static bool measure(struct campaign *campaign, struct workbench *bench, const ch
 				error);
 
 	emitter->ops->destroy(emitter);
-	return ok;
+	return ok && counters_measure(bench, benchmark, error);
 }
 
 static bool print_list(GError **error)
@@ -74,7 +75,7 @@ static enum exit_status run(char **arguments, GError **error)
 
 	AUTO(plan) plan = measuring_options_plan(options, error);
 
-	if (!plan)
+	if (!plan || !counters_check(plan, error))
 		return EXIT_STATUS_USAGE;
 	if (print_suite) {
 		suite_print(plan, stdout);

@@ -347,6 +347,8 @@ bool session_loss(struct session *session, struct session_loss *loss, GError **e
 		status = -LTTNG_ERR_CHAN_NOT_FOUND;
 	if (status > 0)
 		status = lttng_channel_get_discarded_event_count(channels, &loss->discarded_events);
+	if (status == 0)
+		status = lttng_channel_get_lost_packet_count(channels, &loss->skipped_packets);
 	if (!check(session, status, "count the lost events", error))
 		return false;
 	/* LTTng's own count misses what was overwritten before the consumer first read. */

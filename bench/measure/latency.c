@@ -35,11 +35,10 @@ static bool needs_more(struct subject *subject)
 	return paced_lacks_passes((struct paced_subject *)subject, METRIC_LATENCY_P50_NS);
 }
 
-/* The longest of all passes; its interval reaches down to the longest of a typical pass. */
+/* The longest of all passes. It is one observation, and has no interval. */
 static void conclude_maximum(struct series *series)
 {
-	series->low = series->estimate;
-	series->estimate = series->high =
+	series->estimate = series->low = series->high =
 		gsl_stats_max(&g_array_index(series->passes, double, 0), 1, series->passes->len);
 }
 

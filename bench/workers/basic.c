@@ -28,7 +28,8 @@ void workload_run(uint64_t iterations)
 
 void workload_fire(uint64_t sequence)
 {
-	EMIT_ONE((unsigned int)sequence);
+	/* Scattered like the loop's values, so that a filter passes the same share of them. */
+	EMIT_ONE((unsigned int)sequence * 2654435761U);
 }
 
 bool workload_tracing_is(bool enabled)

@@ -37,6 +37,8 @@ $(SHIMS): $(LIBEXEC)/%.so: $(WORKER_OBJ)/%.o
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared $^ -o $@
 
+# explain looks for the loop by name, even in a stripped worker.
+EXPORT_LOOP := -Wl,--export-dynamic-symbol=workload_run
 UST_LIBS = $(call pkg_libs,lttng-ust)
 # Static, and before the workload, whose size differs between the builds.
 LIBMD = -Wl,-u,SHA256Init,-u,SHA256Update -Wl,-Bstatic $(call pkg_libs,libmd) -Wl,-Bdynamic
@@ -52,7 +54,8 @@ $$(WORKER_OBJ)/$(1).o: bench/workers/$(2).c $(if $(4),| $$(BUILD)/gen/stamp)
 $$(LIBEXEC)/$(1): $$(HARNESS_OBJECTS) $$(WORKER_OBJ)/$(1).o $(4:%=$$(WORKER_OBJ)/provider-%.o)
 	@mkdir -p $$(@D)
 	$$(CC) $$(CFLAGS) $$(LDFLAGS) $$(HARNESS_OBJECTS) $(if $(filter sha2,$(2)),$$(LIBMD)) \
-		$$(filter-out $$(HARNESS_OBJECTS),$$^) -pthread -ldl $(if $(3),$$(UST_LIBS)) -o $$@
+		$$(filter-out $$(HARNESS_OBJECTS),$$^) -pthread -ldl $(if $(3),$$(UST_LIBS)) \
+		$$(EXPORT_LOOP) -o $$@
 endef
 
 LGPL := -D_LGPL_SOURCE
