@@ -1,0 +1,21 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-or-later
+# The build step of both Jenkins jobs: benchmark.sh RESULTS BASELINE [RUN OPTION...]
+# RESULTS is a folder. BASELINE is the last good build's benchmarks.json; the first build has none.
+set -eu
+
+results=$1
+baseline=$2
+shift 2
+
+make -j"$(nproc)"
+build/bin/lttng-bench doctor
+
+if [ "${ACCEPT_CHANGES:-false}" = true ]; then
+	echo "Not gating: ACCEPT_CHANGES makes this build the new baseline."
+elif [ -f "$baseline" ]; then
+	set -- --baseline "$baseline" "$@"
+else
+	echo "Not gating: no good build has left $baseline yet."
+fi
+exec build/bin/lttng-bench run -o "$results" --format html,csv,junit "$@"
