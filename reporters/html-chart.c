@@ -30,7 +30,7 @@ static const char *const dashes[] = { "none", "6 3", "2 2" };
 
 struct line {
 	char *label;
-	unsigned int style;
+	const char *colour, *dash;
 	GArray *points;
 };
 
@@ -151,9 +151,9 @@ void chart_add_tick(struct chart *chart, double x, const char *label)
 
 #define point_at(points, index) (&g_array_index(points, struct chart_point, index))
 
-void chart_add_line(struct chart *chart, const char *label, GArray *points)
+void chart_add_line(struct chart *chart, const char *label, bool muted, GArray *points)
 {
-	unsigned int style = chart->styles_used++;
+	unsigned int style = muted ? 0 : chart->styles_used++;
 	bool has_number = false;
 
 	for (guint i = 0; i < points->len; i++) {
@@ -167,7 +167,12 @@ void chart_add_line(struct chart *chart, const char *label, GArray *points)
 		axis_include(&chart->y, point->high);
 	}
 	if (has_number) {
-		struct line line = { g_strdup(label), style, g_array_ref(points) };
+		struct line line = {
+			g_strdup(label),
+			muted ? "#98a1ab" : colours[style % G_N_ELEMENTS(colours)],
+			dashes[style / G_N_ELEMENTS(colours) % G_N_ELEMENTS(dashes)],
+			g_array_ref(points),
+		};
 
 		g_array_append_val(chart->lines, line);
 	}
@@ -267,12 +272,10 @@ static void write_line(GString *out, const struct chart *chart, const struct axi
 		       guint index)
 {
 	const struct line *line = &g_array_index(chart->lines, struct line, index);
-	const char *colour = colours[line->style % G_N_ELEMENTS(colours)];
-	const char *dash = dashes[line->style / G_N_ELEMENTS(colours) % G_N_ELEMENTS(dashes)];
 	double legend_y = LEGEND_TOP + index * LEGEND_STEP;
 	g_autoptr(GString) path = g_string_new(NULL);
 
-	g_string_append_printf(out, "<g stroke=\"%s\" fill=\"%s\">", colour, colour);
+	g_string_append_printf(out, "<g stroke=\"%s\" fill=\"%s\">", line->colour, line->colour);
 	/* Stretch by stretch: no line crosses a place that has no number. */
 	for (guint start = 0, end; start < line->points->len; start = end + 1) {
 		for (end = start; end < line->points->len && !isnan(point_at(line->points, end)->y);
@@ -294,7 +297,7 @@ static void write_line(GString *out, const struct chart *chart, const struct axi
 	g_string_append_printf(out,
 			       "<path fill=\"none\" stroke-width=\"1.7\" stroke-linejoin=\"round\" "
 			       "stroke-dasharray=\"%s\" d=\"%sM%d %.1fh22\"/></g>",
-			       dash, path->str, PLOT_LEFT, legend_y - 4);
+			       line->dash, path->str, PLOT_LEFT, legend_y - 4);
 	write_text(out, PLOT_LEFT + 28, legend_y, "fill=\"" HTML_INK "\"", line->label);
 }
 
@@ -307,7 +310,7 @@ void chart_write(const struct chart *chart, GString *out)
 	double step = axis_round(&y_axis);
 
 	g_string_append_printf(out, "<svg width=\"%d\" height=\"%u\" ", WIDTH,
-			       LEGEND_TOP + chart->lines->len * LEGEND_STEP);
+			       LEGEND_TOP + (chart->lines->len + 1) * LEGEND_STEP);
 	html_printf(out,
 		    "role=\"img\" aria-label=\"%s\" font-size=\"11.5\" fill=\"" HTML_MUTED "\">",
 		    chart->title);

@@ -28,9 +28,9 @@ void chart_add_tick(struct chart *chart, double x, const char *label);
 
 /*
  * Adds a line through `points` (struct chart_point, x rising), and takes a reference to them.
- * One with no number is left out, but still uses up its colour.
+ * A `muted` one is grey; each other takes the next colour. One with no number is left out.
  */
-void chart_add_line(struct chart *chart, const char *label, GArray *points);
+void chart_add_line(struct chart *chart, const char *label, bool muted, GArray *points);
 
 /* Writes nothing if there is no line. */
 void chart_write(const struct chart *chart, GString *out);

@@ -34,7 +34,8 @@ void html_banner(GString *out, const char *colour, const char *text)
 
 void html_fold_begin(GString *out, const char *summary, bool open)
 {
-	html_printf(out, "<details%s><summary>%s</summary>\n", open ? " open" : "", summary);
+	g_string_append(out, open ? "<details open=\"\">" : "<details>");
+	html_printf(out, "<summary>%s</summary>\n", summary);
 }
 
 void html_fold_end(GString *out)
@@ -72,5 +73,5 @@ void html_cell(GString *out, const char *text)
 
 void html_table_end(GString *out)
 {
-	g_string_append(out, "</tr>\n</table><br>\n");
+	g_string_append(out, "</tr>\n</table><br/>\n");
 }

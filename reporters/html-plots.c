@@ -18,11 +18,13 @@ struct curve {
 	GArray *points;
 	double factor;	 /* From the metric's unit to the chart's. */
 	double loss_pct; /* The worst among its points. */
+	bool muted;
 };
 
 static struct curve curve_start(double factor)
 {
-	return (struct curve){ g_array_new(false, false, sizeof(struct chart_point)), factor, 0 };
+	return (struct curve){ .points = g_array_new(false, false, sizeof(struct chart_point)),
+			       .factor = factor };
 }
 
 /* `series` may be NULL or invalid, which leaves a gap. */
@@ -51,7 +53,7 @@ static void curve_finish(struct curve *curve, struct chart *chart, const char *p
 	g_string_append_printf(label, "%s%s", prefix ? ": " : "", name);
 	if (curve->loss_pct > 0)
 		g_string_append_printf(label, " (up to %.3g %% lost)", curve->loss_pct);
-	chart_add_line(chart, label->str, curve->points);
+	chart_add_line(chart, label->str, curve->muted, curve->points);
 	g_array_unref(curve->points);
 }
 
@@ -90,20 +92,16 @@ static struct scale scale_of(const GPtrArray *tracks, const struct metric *metri
 typedef void (*plot_writer)(const struct page *page, GString *out, const struct topic *topic,
 			    const struct metric *metric);
 
-/* Under a heading for each headline metric, one plot for each benchmark. */
 static void write_plot_grid(const struct page *page, GString *out, plot_writer write)
 {
-	for (guint m = 0; m < page->headline_metrics->len; m++) {
-		const struct metric *metric = page->headline_metrics->pdata[m];
-		g_autoptr(GString) plots = g_string_new(NULL);
-
+	for (guint m = 0; m < page->headline_metrics->len; m++)
 		for (guint t = 0; t < page->topics->len; t++)
-			write(page, plots, page->topics->pdata[t], metric);
-		if (!plots->len)
-			continue;
-		html_printf(out, "<h3>%s</h3>\n", metric_title(metric));
-		g_string_append_printf(out, "<div>%s</div>\n", plots->str);
-	}
+			write(page, out, page->topics->pdata[t], page->headline_metrics->pdata[m]);
+}
+
+static char *plot_title(const struct topic *topic, const struct metric *metric)
+{
+	return g_strjoin(": ", metric_title(metric), topic->name, NULL);
 }
 
 static void write_scaling_plot(const struct page *page, GString *out, const struct topic *topic,
@@ -121,8 +119,9 @@ static void write_scaling_plot(const struct page *page, GString *out, const stru
 		g_ptr_array_extend_and_steal(tracks, tracks_of(topic, metric, false));
 
 	struct scale scale = scale_of(tracks, metric);
+	g_autofree char *title = plot_title(topic, metric);
 	AUTO(chart) chart =
-		chart_create(topic->name, wide ? "CPUs (log scale)" : "CPUs",
+		chart_create(title, wide ? "CPUs (log scale)" : "CPUs",
 			     wide ? CHART_LOGARITHMIC : CHART_LINEAR, scale.unit, CHART_LINEAR);
 
 	for (guint i = 0; i < topic->cpus->len; i++) {
@@ -137,6 +136,7 @@ static void write_scaling_plot(const struct page *page, GString *out, const stru
 		const struct track *track = tracks->pdata[i];
 		struct curve curve = curve_start(scale.factor);
 
+		curve.muted = !variant_is_traced(track->variant);
 		for (guint s = 0; s < track->series->len; s++)
 			curve_add(&curve, track_series(track, s)->cpus, track->entry->results,
 				  track_series(track, s));
@@ -247,7 +247,8 @@ static void write_history_plot_of(const struct page *page, GString *out, const s
 		return;
 
 	struct scale scale = scale_of(tracks, metric);
-	AUTO(chart) chart = chart_create(topic->name, "Runs, oldest first (UTC)", CHART_LINEAR,
+	g_autofree char *title = plot_title(topic, metric);
+	AUTO(chart) chart = chart_create(title, "Runs, oldest first (UTC)", CHART_LINEAR,
 					 scale.unit, CHART_LINEAR);
 
 	add_run_ticks(chart, page->report);
@@ -304,9 +305,9 @@ void html_write_history(const struct page *page, GString *out)
 	if (page->report->kind != REPORT_HISTORY)
 		return;
 	write_plot_grid(page, out, write_traced_history);
+	write_history_events(page->report, out);
 	/* Apart, because a disabled cost would lie flat along zero beside an enabled one. */
 	html_fold_begin(out, "With tracing disabled", false);
 	write_plot_grid(page, out, write_disabled_history);
 	html_fold_end(out);
-	write_history_events(page->report, out);
 }

@@ -29,7 +29,7 @@ static const char *verdict_colour(enum verdict verdict)
 
 static void open_cell(GString *out, const char *align, const char *colour)
 {
-	html_printf(out, "<td nowrap align=\"%s\"", align);
+	html_printf(out, "<td nowrap=\"\" align=\"%s\"", align);
 	if (colour)
 		html_printf(out, " bgcolor=\"%s\"", colour);
 	g_string_append_c(out, '>');
@@ -57,7 +57,7 @@ static void write_figure(GString *out, const struct results *results, const stru
 	else
 		html_printf(out, strong ? "<b>%s</b>" : "%s", text);
 	if (loss_text)
-		html_printf(out, "<br><small>%s</small>", loss_text);
+		html_printf(out, "<br/><small>%s</small>", loss_text);
 	g_string_append(out, "</td>");
 }
 
@@ -209,24 +209,32 @@ GArray *topic_traced_rows(const struct topic *topic, unsigned int cpus, const st
 static void write_configurations_at(const struct page *page, GString *out,
 				    const struct topic *topic, unsigned int cpus)
 {
+	g_autoptr(GArray) rows = topic_traced_rows(topic, cpus, &metrics[METRIC_NS_PER_EVENT]);
+	guint first = 0;
+
+	while (first < rows->len && g_str_equal(row_at(rows, first)->name, VARIANT_ENABLED))
+		first++;
+	if (first == rows->len)
+		return;
+
+	/* Machines need not have run the same suite. */
+	g_autofree char *against =
+		g_strconcat("Against ",
+			    page->report->kind == REPORT_BOARDS ? "the suite's first"
+								: row_at(rows, first)->name,
+			    NULL);
+	g_autofree char *count = cpus_text(cpus);
 	const struct column columns[] = {
-		{ "Against the first", NULL, &metrics[METRIC_NS_PER_EVENT_DELTA] },
-		{ "Recorded", NULL, &metrics[METRIC_EVENTS_RECORDED_PCT] },
+		{ against, NULL, &metrics[METRIC_NS_PER_EVENT_DELTA] },
+		{ "Pass the filter", NULL, &metrics[METRIC_EVENTS_RECORDED_PCT] },
 		{ "In the trace", NULL, &metrics[METRIC_BYTES_PER_EVENT] },
 		{ "Buffers", NULL, &metrics[METRIC_BUFFER_MEMORY_BYTES] },
 		{ "Consumer", NULL, &metrics[METRIC_CONSUMER_NS_PER_EVENT] },
 		{ 0 },
 	};
-	g_autoptr(GArray) rows = topic_traced_rows(topic, cpus, &metrics[METRIC_NS_PER_EVENT]);
-	g_autofree char *count = cpus_text(cpus);
 
-	for (guint i = 0; i < rows->len; i++) {
-		if (g_str_equal(row_at(rows, i)->name, VARIANT_ENABLED))
-			continue;
-		html_printf(out, "<h3>%s, %s</h3>\n", topic->name, count);
-		html_write_bar_table(page, out, "Configuration", "Cost", columns, rows);
-		return;
-	}
+	html_printf(out, "<h3>%s, %s</h3>\n", topic->name, count);
+	html_write_bar_table(page, out, "Configuration", "Cost", columns, rows);
 }
 
 void page_for_extreme_counts(const struct page *page, GString *out, topic_writer write)

@@ -31,120 +31,14 @@ static const struct section {
 	{ "scaling", "Cost against CPU count", "A flat line is perfect scaling.",
 	  html_write_scaling },
 	{ "configurations", "Configurations", NULL, html_write_configurations },
-	{ "latency", "Latency tails", "The time that single events took.", html_write_latency },
+	{ "latency", "Latency tails", "The time that tracing added to single events.",
+	  html_write_latency },
 	{ "breakdown", "Where the cost goes", NULL, html_write_breakdowns },
 	{ "history", "History", NULL, html_write_history },
 	{ "warnings", "Warnings", NULL, html_write_warnings },
 	{ "metrics", "All metrics", NULL, html_write_all_metrics },
 	{ "machine", "Machine", NULL, html_write_machines },
 };
-
-static void write_warning(GString *out, const struct page *page, const struct report_entry *entry,
-			  const char *kind, const char *subject, const char *text)
-{
-	g_string_append(out, "<li>");
-	if (page->report->kind == REPORT_BOARDS)
-		html_printf(out, "%s: ", entry->label);
-	if (kind)
-		html_printf(out, "<b>%s %s:</b> ", kind, subject);
-	html_printf(out, "%s</li>\n", text);
-}
-
-void html_write_warnings(const struct page *page, GString *out)
-{
-	g_autoptr(GString) items = g_string_new(NULL);
-
-	for (size_t e = report_first_shown(page->report); e < page->report->count; e++) {
-		const struct report_entry *entry = &page->report->entries[e];
-		const struct results *results = entry->results;
-
-		for (guint i = 0; i < results->series->len; i++) {
-			const struct series *series = results->series->pdata[i];
-			g_autofree char *key = series->invalid ? series_key(series) : NULL;
-
-			if (key)
-				write_warning(items, page, entry, "Invalid", key, series->invalid);
-		}
-		for (guint i = 0; i < results->skipped->len; i++) {
-			const struct skip *skip = results->skipped->pdata[i];
-
-			write_warning(items, page, entry, "Skipped", skip->benchmark, skip->reason);
-		}
-		for (guint i = 0; i < results->warnings->len; i++)
-			write_warning(items, page, entry, NULL, NULL, results->warnings->pdata[i]);
-	}
-	if (items->len)
-		g_string_append_printf(out, "<ul>\n%s</ul>\n", items->str);
-}
-
-static void write_fact(GString *out, const char *name, const json_t *value)
-{
-	g_autofree char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
-
-	html_row(out);
-	html_cell(out, name);
-	html_cell(out, json_string_value(value) ?: dumped);
-}
-
-/* One row for each member, and for each member of a member that is an object. */
-static void write_facts(GString *out, const char *title, json_t *facts)
-{
-	const char *name, *inner_name;
-	json_t *value, *inner;
-
-	if (!json_object_size(facts))
-		return;
-	html_table_begin(out);
-	html_printf(out, "<th align=\"left\" colspan=\"2\">%s</th>", title);
-	json_object_foreach(facts, name, value) {
-		if (!json_is_object(value))
-			write_fact(out, name, value);
-		json_object_foreach(value, inner_name, inner) {
-			g_autofree char *path = g_strjoin(".", name, inner_name, NULL);
-
-			/* These have a section of their own. */
-			if (!g_str_equal(inner_name, "tables"))
-				write_fact(out, path, inner);
-		}
-	}
-	html_table_end(out);
-}
-
-static void write_method(GString *out, json_t *about)
-{
-	const char *name;
-	json_t *value;
-	json_t *run = json_object();
-
-	json_object_foreach(about, name, value)
-		if (!json_is_object(value))
-			json_object_set(run, name, value);
-	html_fold_begin(out, "How it was measured", false);
-	write_facts(out, "Run", run);
-	json_decref(run);
-	write_facts(out, "Plan", json_object_get(about, "plan"));
-	json_object_foreach(json_object_get(about, "details"), name, value)
-		write_facts(out, name, value);
-	html_fold_end(out);
-}
-
-void html_write_machines(const struct page *page, GString *out)
-{
-	bool boards = page->report->kind == REPORT_BOARDS;
-
-	for (size_t e = report_first_shown(page->report); e < page->report->count; e++) {
-		const struct report_entry *entry = &page->report->entries[e];
-		json_t *about = entry->results->about;
-
-		if (boards)
-			html_fold_begin(out, entry->label, false);
-		write_facts(out, "Platform", json_object_get(about, "platform"));
-		write_facts(out, "Environment", json_object_get(about, "environment"));
-		write_method(out, about);
-		if (boards)
-			html_fold_end(out);
-	}
-}
 
 static void append_fact(GString *line, const char *label, const char *value)
 {
@@ -241,10 +135,10 @@ static void write_html(const struct report *report, GString *out)
 			    at->id, at->title);
 	}
 	html_printf(out,
-		    "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+		    "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"/>\n"
 		    "<meta http-equiv=\"Content-Security-Policy\" "
-		    "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-		    "<meta name=\"viewport\" content=\"width=device-width\">\n<title>%s</title>\n",
+		    "content=\"default-src 'none'; style-src 'unsafe-inline'\"/>\n"
+		    "<meta name=\"viewport\" content=\"width=device-width\"/>\n<title>%s</title>\n",
 		    title);
 	g_string_append_printf(out, "<style>%s</style></head>\n", style_sheet);
 	html_printf(out,
