@@ -3,8 +3,7 @@
 
 load helpers
 
-GETCPU=$BUILD/tests/plugins/slow-getcpu.so
-CLOCK=$BUILD/tests/plugins/slow-clock.so
+SLOW_CLOCK=$BUILD/tests/plugins/slow-clock.so
 
 # finding LABEL: that finding of the last doctor, with its remedy, on one line.
 finding() {
@@ -33,24 +32,24 @@ nanoseconds() {
 
 @test "doctor measures and names a slow getcpu plug-in, steady or stalling rarely" {
 	for every in 1 2000; do
-		LTTNG_UST_GETCPU_PLUGIN=$GETCPU SLOW_NS=1000 SLOW_EVERY=$every run -0 "$BENCH" doctor
-		[[ $(finding getcpu) == warning*"$GETCPU"*"unset LTTNG_UST_GETCPU_PLUGIN"* ]]
+		LTTNG_UST_GETCPU_PLUGIN=$SLOW_GETCPU SLOW_NS=1000 SLOW_EVERY=$every run -0 "$BENCH" doctor
+		[[ $(finding getcpu) == warning*"$SLOW_GETCPU"*"unset LTTNG_UST_GETCPU_PLUGIN"* ]]
 		holds "$(nanoseconds getcpu) | . > 700 and . < 2000"
 		[[ $(finding 'Clock read') != *PLUGIN* ]]
 	done
 }
 
 @test "doctor measures and names a slow clock plug-in" {
-	LTTNG_UST_CLOCK_PLUGIN=$CLOCK run -0 "$BENCH" doctor
-	[[ $(finding 'Clock read') == warning*"$CLOCK"*"unset LTTNG_UST_CLOCK_PLUGIN"* ]]
+	LTTNG_UST_CLOCK_PLUGIN=$SLOW_CLOCK run -0 "$BENCH" doctor
+	[[ $(finding 'Clock read') == warning*"$SLOW_CLOCK"*"unset LTTNG_UST_CLOCK_PLUGIN"* ]]
 	holds "$(nanoseconds 'Clock read') | . > 700 and . < 2000"
 	[[ $output != *"slow clock loaded"* ]]
 }
 
 @test "the cost of a slow clock plug-in shows in a run, which records the plug-in" {
-	LTTNG_UST_CLOCK_PLUGIN=$CLOCK PASSWORD=hunter2 run -0 "$BENCH" run --only basic --cpus 1 --time 0.3
-	holds "$(value 1_cpus.basic.tracing_enabled.ns_per_event) > 900"
-	[[ $(jq -r .environment.LTTNG_UST_CLOCK_PLUGIN benchmarks.json) == "$CLOCK" ]]
+	LTTNG_UST_CLOCK_PLUGIN=$SLOW_CLOCK PASSWORD=hunter2 run -0 "$BENCH" "${QUICK[@]}"
+	holds "$(value "$ENABLED") > 900"
+	[[ $(jq -r .environment.LTTNG_UST_CLOCK_PLUGIN benchmarks.json) == "$SLOW_CLOCK" ]]
 	run -1 grep hunter2 benchmarks.json
 }
 
@@ -61,8 +60,8 @@ nanoseconds() {
 
 @test "doctor survives a plug-in that crashes, and blames that one" {
 	ulimit -c 0
-	LTTNG_UST_CLOCK_PLUGIN=$CLOCK CLOCK_CRASHES=1 LTTNG_UST_GETCPU_PLUGIN=$GETCPU run -1 "$BENCH" doctor
-	[[ $(finding 'Clock read') == error*"$CLOCK"*"signal 6"* ]]
+	LTTNG_UST_CLOCK_PLUGIN=$SLOW_CLOCK CLOCK_CRASHES=1 LTTNG_UST_GETCPU_PLUGIN=$SLOW_GETCPU run -1 "$BENCH" doctor
+	[[ $(finding 'Clock read') == error*"$SLOW_CLOCK"*"signal 6"* ]]
 	[[ $(finding getcpu) != error* ]]
 	nothing_left
 }
@@ -88,12 +87,18 @@ nanoseconds() {
 }
 
 @test "doctor says what a small /dev/shm lacks where namespaces are forbidden" {
-	unshare --mount true || skip "needs a mount namespace to make a small /dev/shm in"
+	need_namespaces
 	# shellcheck disable=SC2016 # The inner shell expands it.
-	run -1 unshare --mount sh -c 'mount -t tmpfs -o size=1m tmpfs /dev/shm &&
-		exec setpriv --bounding-set -sys_admin "$0" doctor' "$BENCH"
+	run -1 on_own_machine 1m '"$NO_NAMESPACES" "$BENCH" doctor'
 	[[ $(finding Isolation) == note*redirection* ]]
 	[[ $(finding /dev/shm) == error*" MiB needed, 1.0 MiB free"*--shm-size=* ]]
+}
+
+@test "doctor works without root, and has nothing to restore on a sound machine" {
+	run -0 unprivileged "$BENCH" doctor
+	[[ $(finding 'Kernel benchmark') == note*skipped* ]]
+	run -0 unprivileged "$BENCH" doctor --restore
+	[[ $output == "Nothing to restore." ]]
 }
 
 @test "doctor refuses an argument" {
