@@ -12,7 +12,7 @@ struct scale {
 	const char *unit;
 };
 
-/* The unit that suits values of this size: s becomes ms or µs, and B becomes KiB or MiB. */
+/* The unit that suits values of this size: s and ns become ms or µs, and B becomes KiB or MiB. */
 struct scale scale_for(const char *unit, double magnitude);
 
 /* "103.1 ± 0.4", with no more digits than the interval supports; "18" for an exact value. */

@@ -88,6 +88,9 @@ static unsigned int choose_columns(const struct report *report, const struct piv
 {
 	if (report->kind == REPORT_BOARDS)
 		return AXIS(ENTRY);
+	/* Percentiles are read across. */
+	if (g_str_equal(metric_phase(pivot_first(pivot)->metric), "latency"))
+		return AXIS(METRIC);
 	if (pivot_count(pivot, AXIS(CPUS)) > 1)
 		return AXIS(CPUS);
 	if (fits_one_line_each(report, pivot))

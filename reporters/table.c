@@ -342,13 +342,15 @@ void pivot_write(struct pivot *pivot, unsigned int column_axes, const struct ren
 		 GString *out)
 {
 	unsigned int row_axes = AXIS(BENCHMARK) | AXIS(VARIANT);
+	const struct metric *metric = pivot_first(pivot)->metric;
 	guint width = column_axes & AXIS(METRIC) ? METRIC_COLUMNS_PER_TABLE : COLUMNS_PER_TABLE;
 
 	/* An axis with one place needs no column; but only a cost goes without its name. */
 	for (enum axis axis = AXIS_METRIC; axis < AXIS_COUNT; axis++)
 		if (pivot_count(pivot, 1U << axis) > 1)
 			row_axes |= 1U << axis;
-	if (pivot_first(pivot)->metric != &metrics[METRIC_NS_PER_EVENT])
+	if (metric != &metrics[METRIC_NS_PER_EVENT] &&
+	    metric != &metrics[METRIC_NS_PER_EVENT_DELTA])
 		row_axes |= AXIS(METRIC);
 	row_axes &= ~column_axes;
 	g_array_sort(pivot->cells, compare_places);

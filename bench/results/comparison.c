@@ -8,11 +8,8 @@
 
 /* The chance that any interval of a comparison misses its true change. */
 #define FAMILY_RISK 0.05
-/* Standard deviations of a value from one run to the next, as shares of it; see docs/compare.md. */
-#define DRIFT_LOOP 0.01
-#define DRIFT_SYSTEM 0.05
 /* The allowance for drift counts as much as the spread of this many more runs would. */
-#define DRIFT_WEIGHT_RUNS 2.0
+#define DRIFT_WEIGHT_RUNS 10.0
 
 /* A variance, and the degrees of freedom that it was estimated with. */
 struct variance {
@@ -70,16 +67,29 @@ static struct variance variance_within(const struct series *series)
 	return (struct variance){ error * error, freedom };
 }
 
-/* Counts and sizes do not drift. What goes through the scheduler drifts more than a loop does. */
+/*
+ * The standard deviation of a value from one run to the next that its interval does not show, as a
+ * share of the value. docs/compare.md has the measurements behind these.
+ */
 static double drift_of(const struct series *series)
 {
-	const struct metric *metric = series->metric;
-	bool built_in_loop =
-		metric == &metrics[METRIC_NS_PER_EVENT] || metric == &metrics[METRIC_RUN_TIME];
+	static const double drifts[METRIC_COUNT] = {
+		[METRIC_NS_PER_EVENT] = 0.01,	   [METRIC_RUN_TIME] = 0.015,
+		[METRIC_START_TIME] = 0.1,	   [METRIC_START_OVERHEAD_S] = 0.1,
+		[METRIC_START_OVERHEAD_PCT] = 0.1, [METRIC_EXIT_TIME] = 0.1,
+		[METRIC_EXIT_OVERHEAD_S] = 0.1,
+	};
+	const char *unit = series->metric->unit;
 
-	if (series->low == series->high)
-		return 0;
-	return built_in_loop ? DRIFT_LOOP : DRIFT_SYSTEM;
+	for (size_t i = 0; i < METRIC_COUNT; i++)
+		if (series->metric == &metrics[i] && drifts[i] > 0)
+			return drifts[i];
+
+	/* A count or a size can be exact. A time only looks so, when the clock's steps are coarse.
+	 */
+	bool is_time = g_str_equal(unit, "s") || g_str_equal(unit, "ns");
+
+	return series->low == series->high && !is_time ? 0 : 0.05;
 }
 
 static void past_add(struct past *past, const struct series *series)
@@ -106,9 +116,11 @@ static struct variance variance_of_change(const struct past *past, const struct 
 
 	if (past->count > 1) {
 		double freedom = count - 1 + DRIFT_WEIGHT_RUNS;
+		double pooled = (past->squares + DRIFT_WEIGHT_RUNS * run.value) / freedom;
 
-		run = (struct variance){ (past->squares + DRIFT_WEIGHT_RUNS * run.value) / freedom,
-					 freedom };
+		/* A few runs that agree may be luck, but a few that disagree are believed at once.
+		 */
+		run = (struct variance){ MAX(pooled, past->squares / (count - 1)), freedom };
 		/* The spread holds the older runs' own noise; a noisier new run adds its excess. */
 		within.value = MAX(within.value - old_within.value, 0);
 		return variance_add(variance_times(run, 1 + 1 / count), within);
@@ -215,7 +227,7 @@ static void add_changes(struct comparison *comparison, GHashTable *pasts, const 
 
 		if (!series)
 			g_array_append_val(comparison->changes, vanished);
-		else if (series->metric->worse != WORSE_NEITHER && series->low < series->high)
+		else if (series->metric->worse != WORSE_NEITHER && drift_of(series) > 0)
 			tests++;
 	}
 	for (guint i = 0; i < results->series->len; i++) {

@@ -92,6 +92,7 @@ static void the_spread_of_several_older_runs_is_the_noise(void **state)
 		     wild[] = { 100, 110, 92, 107, 91 };
 
 	assert_int_equal(judged_against(steady, G_N_ELEMENTS(steady), 108), VERDICT_REGRESSION);
+	assert_int_equal(judged_against(steady, 2, 108), VERDICT_REGRESSION);
 	assert_int_equal(judged_against(wild, G_N_ELEMENTS(wild), 112), VERDICT_INCONCLUSIVE);
 	assert_int_equal(judged_against(wild, G_N_ELEMENTS(wild), 150), VERDICT_REGRESSION);
 }
