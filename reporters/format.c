@@ -147,13 +147,15 @@ char *format_series(const struct series *series)
 	return format_series_with(series, scale_for(series->metric->unit, magnitude));
 }
 
+bool metric_is_overhead(const struct metric *metric)
+{
+	return g_str_has_suffix(metric->name, "overhead_pct") &&
+	       metric != &metrics[METRIC_START_OVERHEAD_PCT];
+}
+
 const struct series *series_loss(const struct results *results, const struct series *series)
 {
-	const char *name = series->metric->name;
-	bool overhead = strstr(name, "overhead") && !g_str_has_prefix(name, "start_") &&
-			!g_str_has_prefix(name, "exit_");
-
-	if (series->metric != &metrics[METRIC_NS_PER_EVENT] && !overhead)
+	if (series->metric != &metrics[METRIC_NS_PER_EVENT] && !metric_is_overhead(series->metric))
 		return NULL;
 	return results_find(results, series->cpus, series->benchmark, series->variant,
 			    metrics[METRIC_EVENTS_LOST_PCT].name);
@@ -222,9 +224,11 @@ char *format_change(const struct change *change)
 
 	double per_cent = 100 / fabs(change->old_value);
 	double percent = change->difference * per_cent, spread = change->half_width * per_cent;
+	/* Beside a threshold of a few percent, tens would be too coarse. */
 	g_autofree char *share =
-		spread >= 2 ? g_strdup_printf("%+.0f ± %.0f %%", round(percent) + 0.0, spread)
-			    : format_signed(percent, spread, (struct scale){ 1, "%" });
+		spread < 2 ? format_signed(percent, spread, (struct scale){ 1, "%" })
+			   : g_strdup_printf("%s%.0f ± %.0f %%", percent >= 0.5 ? "+" : "",
+					     round(percent) + 0.0, spread);
 
 	return g_strdup_printf("%s (%s)", amount, share);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What the terminal and Markdown show, and in which order. */
-#include "reporters/page.h"
+#include "reporters/format.h"
+#include "reporters/sheet.h"
 #include "results/json.h"
 
 /* From this many benchmarks on, and for a user's own events, each gets one line if possible. */
@@ -9,6 +10,7 @@
 #define METRIC_COLUMNS_MAX 5
 
 enum section {
+	SECTION_OVERHEAD,
 	SECTION_COST,
 	SECTION_DELTA,
 	SECTION_START,
@@ -52,16 +54,18 @@ static enum section section_of(const struct results *results, const struct serie
 		return SECTION_COST;
 	if (series->metric == &metrics[METRIC_NS_PER_EVENT_DELTA])
 		return SECTION_DELTA;
+	if (metric_is_overhead(series->metric))
+		return SECTION_OVERHEAD;
 	if (g_str_equal(phase, "start"))
 		return SECTION_START;
 	return g_str_equal(phase, "latency") ? SECTION_LATENCY : SECTION_OTHER;
 }
 
 /* `sections` is a set of bits. */
-static struct pivot *collect(const struct page *page, size_t first, unsigned int sections)
+static struct pivot *collect(const struct sheet *sheet, size_t first, unsigned int sections)
 {
-	const struct report *report = page->report;
-	struct pivot *pivot = pivot_create(report, page->by_time && page->by_precision);
+	const struct report *report = sheet->report;
+	struct pivot *pivot = pivot_create(report, sheet->by_time && sheet->by_precision);
 
 	for (size_t entry = first; entry < report->count; entry++) {
 		const struct results *results = report->entries[entry].results;
@@ -99,9 +103,9 @@ static unsigned int choose_columns(const struct report *report, const struct piv
 								      : AXIS(VARIANT);
 }
 
-static void write_section(const struct page *page, const char *title, unsigned int sections)
+static void write_section(const struct sheet *sheet, const char *title, unsigned int sections)
 {
-	AUTO(pivot) pivot = collect(page, report_first_shown(page->report), sections);
+	AUTO(pivot) pivot = collect(sheet, report_first_shown(sheet->report), sections);
 	guint cpu_counts = pivot_count(pivot, AXIS(CPUS));
 
 	if (!cpu_counts)
@@ -110,16 +114,17 @@ static void write_section(const struct page *page, const char *title, unsigned i
 	unsigned int cpus = pivot_first(pivot)->cpus;
 
 	if (cpu_counts == 1)
-		page_say(page, page->renderer->heading, "%s, on %u CPU%s", title, cpus,
-			 cpus == 1 ? "" : "s");
+		sheet_say(sheet, sheet->renderer->heading, "%s, on %u CPU%s", title, cpus,
+			  cpus == 1 ? "" : "s");
 	else
-		page_say(page, page->renderer->heading, "%s", title);
-	pivot_write(pivot, choose_columns(page->report, pivot), page->renderer, page->out);
+		sheet_say(sheet, sheet->renderer->heading, "%s", title);
+	pivot_write(pivot, choose_columns(sheet->report, pivot), sheet->renderer, sheet->out);
 }
 
-static void write_sections(const struct page *page)
+static void write_sections(const struct sheet *sheet)
 {
 	static const char *const titles[SECTION_COUNT] = {
+		[SECTION_OVERHEAD] = "Overhead",
 		[SECTION_COST] = "Cost per event",
 		[SECTION_DELTA] = "Difference from the first configuration",
 		[SECTION_START] = "Start-up",
@@ -128,34 +133,35 @@ static void write_sections(const struct page *page)
 	};
 	unsigned int sections[SECTION_COUNT];
 	const unsigned int merged = 1U << SECTION_COST | 1U << SECTION_OTHER;
-	AUTO(pivot) together = collect(page, report_first_shown(page->report), merged);
+	AUTO(pivot) together = collect(sheet, report_first_shown(sheet->report), merged);
 
 	for (enum section section = 0; section < SECTION_COUNT; section++)
 		sections[section] = 1U << section;
-	if (fits_one_line_each(page->report, together)) {
+	if (fits_one_line_each(sheet->report, together)) {
 		sections[SECTION_COST] = merged;
 		sections[SECTION_OTHER] = 0;
 	}
 	for (enum section section = 0; section < SECTION_COUNT; section++)
-		write_section(page, titles[section], sections[section]);
+		write_section(sheet, titles[section], sections[section]);
 }
 
-static void write_history(const struct page *page)
+static void write_history(const struct sheet *sheet)
 {
 	for (enum section section = 0; section < SECTION_COUNT; section++) {
-		AUTO(pivot) pivot = collect(page, 0, 1U << section);
+		AUTO(pivot) pivot = collect(sheet, 0, 1U << section);
 		unsigned int columns = AXIS(BENCHMARK) | AXIS(VARIANT) | AXIS(CPUS);
 
 		if (!pivot_first(pivot))
 			continue;
-		page_say(page, page->renderer->heading, "History of %zu runs", page->report->count);
+		sheet_say(sheet, sheet->renderer->heading, "History of %zu runs",
+			  sheet->report->count);
 		pivot_write(pivot, columns | (section == SECTION_COST ? 0 : AXIS(METRIC)),
-			    page->renderer, page->out);
+			    sheet->renderer, sheet->out);
 		return;
 	}
 }
 
-static void write_machine(const struct page *page, const struct report_entry *entry)
+static void write_machine(const struct sheet *sheet, const struct report_entry *entry)
 {
 	static const char *const facts[][3] = {
 		{ "environment", "cpu_model", "" },
@@ -165,7 +171,7 @@ static void write_machine(const struct page *page, const struct report_entry *en
 	};
 	const char *node = results_about(entry->results, "platform", "node");
 	g_autoptr(GString) line =
-		g_string_new(page->report->kind == REPORT_BOARDS ? entry->label : node);
+		g_string_new(sheet->report->kind == REPORT_BOARDS ? entry->label : node);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
 		const char *fact = results_about(entry->results, facts[i][0], facts[i][1]);
@@ -175,20 +181,20 @@ static void write_machine(const struct page *page, const struct report_entry *en
 					       fact);
 	}
 	if (line->len)
-		page_say(page, page->renderer->paragraph, "Measured on %s", line->str);
+		sheet_say(sheet, sheet->renderer->paragraph, "Measured on %s", line->str);
 }
 
-static void count_stops(struct page *page, const struct results *results)
+static void count_stops(struct sheet *sheet, const struct results *results)
 {
 	for (guint i = 0; i < results->series->len; i++) {
 		const char *cause = series_stopped_by(results, results->series->pdata[i]);
 
-		page->by_time += !g_strcmp0(cause, "time");
-		page->by_precision += !g_strcmp0(cause, "precision");
+		sheet->by_time += !g_strcmp0(cause, "time");
+		sheet->by_precision += !g_strcmp0(cause, "precision");
 	}
 }
 
-static void write_legend(const struct page *page)
+static void write_legend(const struct sheet *sheet)
 {
 	static const char *const stops[2][2] = {
 		{ "", " Every measurement stopped by precision." },
@@ -196,31 +202,31 @@ static void write_legend(const struct page *page)
 		  " Values marked " MARK_TIME " stopped by time, and the others by precision." },
 	};
 
-	page_say(page, page->renderer->paragraph, "± is the 95 %% interval.%s",
-		 stops[page->by_time > 0][page->by_precision > 0]);
+	sheet_say(sheet, sheet->renderer->paragraph, "± is the 95 %% interval.%s",
+		  stops[sheet->by_time > 0][sheet->by_precision > 0]);
 }
 
 void layout_write(const struct report *report, const struct renderer *renderer, GString *out)
 {
-	struct page page = { .report = report, .renderer = renderer, .out = out };
+	struct sheet sheet = { .report = report, .renderer = renderer, .out = out };
 	bool measured = false;
 
 	for (size_t entry = report_first_shown(report); entry < report->count; entry++) {
-		write_machine(&page, &report->entries[entry]);
-		count_stops(&page, report->entries[entry].results);
+		write_machine(&sheet, &report->entries[entry]);
+		count_stops(&sheet, report->entries[entry].results);
 		measured |= report->entries[entry].results->series->len > 0;
 	}
 	if (!report->changes_only) {
-		write_sections(&page);
+		write_sections(&sheet);
 		if (report->kind != REPORT_BOARDS)
-			page_write_details(&page);
+			sheet_write_details(&sheet);
 		if (report->kind == REPORT_HISTORY)
-			write_history(&page);
+			write_history(&sheet);
 		if (measured)
-			write_legend(&page);
+			write_legend(&sheet);
 	}
 	for (size_t entry = report_first_shown(report); entry < report->count; entry++)
-		page_write_remarks(&page, &report->entries[entry]);
+		sheet_write_remarks(&sheet, &report->entries[entry]);
 	if (report->comparison)
-		page_write_comparison(&page, report->comparison);
+		sheet_write_comparison(&sheet, report->comparison);
 }

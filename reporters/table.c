@@ -155,29 +155,40 @@ static const struct cell *cell_at(const struct grid *grid, guint row, guint colu
 		       compare_places);
 }
 
+/* Any other metric goes by its name. */
 static const char *metric_label(const struct metric *metric)
 {
-	static const char *const labels[METRIC_COUNT] = {
-		[METRIC_NS_PER_EVENT] = "cost",
-		[METRIC_NS_PER_EVENT_DELTA] = "against the first",
-		[METRIC_START_TIME] = "start time",
-		[METRIC_START_OVERHEAD_S] = "added to start",
-		[METRIC_EXIT_TIME] = "exit time",
-		[METRIC_EXIT_OVERHEAD_S] = "added to exit",
-		[METRIC_BYTES_PER_EVENT] = "in the trace",
-		[METRIC_BUFFER_MEMORY_BYTES] = "buffers",
-		[METRIC_EVENTS_RECORDED_PCT] = "recorded",
-		[METRIC_EVENTS_LOST_PCT] = "lost",
-		[METRIC_CONSUMER_NS_PER_EVENT] = "consumer",
-		[METRIC_LATENCY_P50_NS] = "p50",
-		[METRIC_LATENCY_P99_NS] = "p99",
-		[METRIC_LATENCY_P999_NS] = "p99.9",
-		[METRIC_LATENCY_MAX_NS] = "max",
+	static const char *const labels[][2] = {
+		{ "ns_per_event", "cost" },
+		{ "ns_per_event_delta", "against the first" },
+		{ "start_time", "start time" },
+		{ "start_overhead_s", "added to start" },
+		{ "exit_time", "exit time" },
+		{ "exit_overhead_s", "added to exit" },
+		{ "bytes_per_event", "in the trace" },
+		{ "buffer_memory_bytes", "buffers" },
+		{ "events_recorded_pct", "recorded" },
+		{ "events_lost_pct", "lost" },
+		{ "consumer_ns_per_event", "consumer" },
+		{ "latency_p50_ns", "p50" },
+		{ "latency_p99_ns", "p99" },
+		{ "latency_p999_ns", "p99.9" },
+		{ "latency_max_ns", "max" },
+		{ "wall_time", "wall time" },
+		{ "cpu_time", "CPU time" },
+		{ "peak_memory_bytes", "peak memory" },
+		{ "events_recorded", "recorded" },
+		{ "events_lost", "lost" },
+		{ "overhead_pct", "overhead" },
+		{ "cpu_overhead_pct", "CPU overhead" },
+		{ "cpu_share_pct", "share of a CPU" },
+		{ "trace_bytes_per_s", "bandwidth" },
 	};
 
-	const struct metric *built_in = built_in_metric(metric->name);
-
-	return (built_in ? labels[built_in - metrics] : NULL) ?: metric->name;
+	for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
+		if (g_str_equal(metric->name, labels[i][0]))
+			return labels[i][1];
+	return metric->name;
 }
 
 static char *place_label(const struct pivot *pivot, const struct cell *cell, enum axis axis)

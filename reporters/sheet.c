@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "reporters/page.h"
+#include "reporters/sheet.h"
 
 #include "reporters/format.h"
 
 #define KEYS_NAMED_MAX 6
 
-void page_say(const struct page *page, void (*render)(GString *out, const char *text),
-	      const char *format, ...)
+void sheet_say(const struct sheet *sheet, void (*render)(GString *out, const char *text),
+	       const char *format, ...)
 {
 	va_list arguments;
 
@@ -16,10 +16,10 @@ void page_say(const struct page *page, void (*render)(GString *out, const char *
 	g_autofree char *text = format_text(raw);
 
 	va_end(arguments);
-	render(page->out, text);
+	render(sheet->out, text);
 }
 
-static void write_ready_table(const struct page *page, const char *subject, const json_t *ready)
+static void write_ready_table(const struct sheet *sheet, const char *subject, const json_t *ready)
 {
 	const json_t *rows = json_object_get(ready, "rows");
 	size_t width = json_array_size(json_array_get(rows, 0));
@@ -38,13 +38,13 @@ static void write_ready_table(const struct page *page, const char *subject, cons
 	}
 	if (!width)
 		return;
-	page_say(page, page->renderer->heading, "%s (%s)",
-		 json_string_value(json_object_get(ready, "title")) ?: "Details", subject);
-	page->renderer->table(page->out, table);
+	sheet_say(sheet, sheet->renderer->heading, "%s (%s)",
+		  json_string_value(json_object_get(ready, "title")) ?: "Details", subject);
+	sheet->renderer->table(sheet->out, table);
 }
 
 /* What `cost` called each event with. */
-static void write_arguments(const struct page *page, const struct results *results)
+static void write_arguments(const struct sheet *sheet, const struct results *results)
 {
 	g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
 	AUTO(table) table = table_create(2);
@@ -64,31 +64,31 @@ static void write_arguments(const struct page *page, const struct results *resul
 	}
 	if (table->rows->len == 1)
 		return;
-	page_say(page, page->renderer->heading, "Arguments");
-	page->renderer->table(page->out, table);
+	sheet_say(sheet, sheet->renderer->heading, "Arguments");
+	sheet->renderer->table(sheet->out, table);
 }
 
-void page_write_details(const struct page *page)
+void sheet_write_details(const struct sheet *sheet)
 {
 	const char *cpus, *benchmark;
 	json_t *benchmarks, *details, *item;
 	size_t i;
 
-	write_arguments(page, report_latest(page->report));
-	json_object_foreach(json_object_get(report_latest(page->report)->about, "details"), cpus,
+	write_arguments(sheet, report_latest(sheet->report));
+	json_object_foreach(json_object_get(report_latest(sheet->report)->about, "details"), cpus,
 			    benchmarks) {
 		json_object_foreach(benchmarks, benchmark, details) {
 			g_autofree char *subject = g_strconcat(cpus, ".", benchmark, NULL);
 			const json_t *files = json_object_get(details, "files");
 
 			json_array_foreach(json_object_get(details, "tables"), i, item)
-				write_ready_table(page, subject, item);
+				write_ready_table(sheet, subject, item);
 			if (json_array_size(files))
-				page_say(page, page->renderer->heading, "Files saved (%s)",
-					 subject);
+				sheet_say(sheet, sheet->renderer->heading, "Files saved (%s)",
+					  subject);
 			json_array_foreach(files, i, item)
-				page_say(page, page->renderer->item, "%s",
-					 json_string_value(item) ?: "");
+				sheet_say(sheet, sheet->renderer->item, "%s",
+					  json_string_value(item) ?: "");
 		}
 	}
 }
@@ -126,7 +126,7 @@ static void add_invalid(GPtrArray *remarks, const struct results *results)
 	}
 }
 
-void page_write_remarks(const struct page *page, const struct report_entry *entry)
+void sheet_write_remarks(const struct sheet *sheet, const struct report_entry *entry)
 {
 	const struct results *results = entry->results;
 	g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
@@ -143,12 +143,12 @@ void page_write_remarks(const struct page *page, const struct report_entry *entr
 	for (guint i = 0; i < results->warnings->len; i++)
 		g_ptr_array_add(remarks,
 				g_strconcat("Warning: ", results->warnings->pdata[i], NULL));
-	if (remarks->len && page->report->kind == REPORT_BOARDS)
-		page_say(page, page->renderer->heading, "Notes on %s", entry->label);
+	if (remarks->len && sheet->report->kind == REPORT_BOARDS)
+		sheet_say(sheet, sheet->renderer->heading, "Notes on %s", entry->label);
 	else if (remarks->len)
-		page_say(page, page->renderer->heading, "Notes");
+		sheet_say(sheet, sheet->renderer->heading, "Notes");
 	for (guint i = 0; i < remarks->len; i++)
-		page_say(page, page->renderer->item, "%s", (char *)remarks->pdata[i]);
+		sheet_say(sheet, sheet->renderer->item, "%s", (char *)remarks->pdata[i]);
 }
 
 static void add_change(struct table *table, const struct comparison *comparison,
@@ -164,7 +164,7 @@ static void add_change(struct table *table, const struct comparison *comparison,
 	table_take(table, format_change(change));
 }
 
-void page_write_comparison(const struct page *page, const struct comparison *comparison)
+void sheet_write_comparison(const struct sheet *sheet, const struct comparison *comparison)
 {
 	static const char *const titles[] = { "verdict", "key", "old", "new", "change" };
 	AUTO(table) table = table_create(2);
@@ -175,11 +175,11 @@ void page_write_comparison(const struct page *page, const struct comparison *com
 	for (guint i = 0; i < comparison->changes->len; i++)
 		add_change(table, comparison,
 			   &g_array_index(comparison->changes, struct change, i));
-	page_say(page, page->renderer->heading, "Changes");
-	page->renderer->table(page->out, table);
+	sheet_say(sheet, sheet->renderer->heading, "Changes");
+	sheet->renderer->table(sheet->out, table);
 	if (comparison->notes->len)
-		page_say(page, page->renderer->heading, "The runs are not alike");
+		sheet_say(sheet, sheet->renderer->heading, "The runs are not alike");
 	for (guint i = 0; i < comparison->notes->len; i++)
-		page_say(page, page->renderer->item, "%s", (char *)comparison->notes->pdata[i]);
-	page_say(page, page->renderer->paragraph, "Verdicts: %s", verdicts);
+		sheet_say(sheet, sheet->renderer->item, "%s", (char *)comparison->notes->pdata[i]);
+	sheet_say(sheet, sheet->renderer->paragraph, "Verdicts: %s", verdicts);
 }

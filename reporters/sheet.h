@@ -4,7 +4,7 @@
 
 #include "reporters/table.h"
 
-struct page {
+struct sheet {
 	const struct report *report;
 	const struct renderer *renderer;
 	GString *out;
@@ -12,14 +12,14 @@ struct page {
 };
 
 /* `render` is one of the renderer's. The text may be untrusted. */
-void page_say(const struct page *page, void (*render)(GString *out, const char *text),
-	      const char *format, ...) G_GNUC_PRINTF(3, 4);
+void sheet_say(const struct sheet *sheet, void (*render)(GString *out, const char *text),
+	       const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* The arguments of events, the ready-made tables and the names of saved files, in the latest
  * entry's details. */
-void page_write_details(const struct page *page);
+void sheet_write_details(const struct sheet *sheet);
 
 /* What is incomplete, invalid or skipped, and the warnings. */
-void page_write_remarks(const struct page *page, const struct report_entry *entry);
+void sheet_write_remarks(const struct sheet *sheet, const struct report_entry *entry);
 
-void page_write_comparison(const struct page *page, const struct comparison *comparison);
+void sheet_write_comparison(const struct sheet *sheet, const struct comparison *comparison);
