@@ -328,6 +328,11 @@ static bool count_model(struct specimen *specimen, const struct cpu_model *model
 	return true;
 }
 
+bool counters_count(struct specimen *specimen, double budget_s, GError **error)
+{
+	return count_named(specimen, NULL, budget_s, error);
+}
+
 bool counters_explain(struct specimen *specimen, double budget_s, GError **error)
 {
 	g_autofree char *cpuinfo = NULL;
@@ -360,5 +365,5 @@ bool counters_measure(struct workbench *bench, const struct benchmark *benchmark
 
 	AUTO(specimen) specimen = loop_specimen_create(bench, benchmark);
 
-	return count_named(specimen, NULL, EXTRA_BUDGET_SHARE * plan_budget_s(bench->plan), error);
+	return counters_count(specimen, EXTRA_BUDGET_SHARE * plan_budget_s(bench->plan), error);
 }

@@ -10,5 +10,8 @@ bool counters_check(const struct plan *plan, GError **error);
 /* Counts the plan's counters, if it has any. Call it after the benchmark's cost is measured. */
 bool counters_measure(struct workbench *bench, const struct benchmark *benchmark, GError **error);
 
+/* The same for a specimen. */
+bool counters_count(struct specimen *specimen, double budget_s, GError **error);
+
 /* Counts the usual ones and the plan's; then those of this CPU's top-down analysis. */
 bool counters_explain(struct specimen *specimen, double budget_s, GError **error);

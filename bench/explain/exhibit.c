@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "explain/exhibit.h"
 
+#include "base/paths.h"
+
 static json_t *details_of(const struct specimen *specimen)
 {
 	return results_details(specimen->bench->results, specimen->bench->cpu_count,
@@ -83,22 +85,42 @@ bool exhibit_save(const struct specimen *specimen, struct output *output, size_t
 	return true;
 }
 
-bool exhibit_leave_out(const struct specimen *specimen, const char *part, GError *cause,
-		       GError **error)
+bool exhibit_leave_out(struct results *results, const char *part, GError *cause, GError **error)
 {
 	if (!error_is(cause, ERROR_UNAVAILABLE)) {
 		g_propagate_error(error, cause);
 		return false;
 	}
-	results_warn(specimen->bench->results, "left out %s: %s", part, cause->message);
+	results_warn(results, "left out %s: %s", part, cause->message);
 	g_error_free(cause);
 	return true;
 }
 
 void exhibit_lacks_symbols(const struct specimen *specimen, const char *object)
 {
+	if (*object != '/')
+		return;
 	results_warn(
 		specimen->bench->results,
 		"%s is stripped, so its functions are known by address only and are missing from the order file (install its debug symbols, such as the package's -dbgsym or -debuginfo, or use an unstripped build)",
 		object);
+}
+
+char *exhibit_prepare_tool(const char *program, const char *package, GError **error)
+{
+	g_autofree char *found = g_find_program_in_path(program);
+
+	if (!found) {
+		error_unavailable(error, "%s is not in PATH (install %s)", program, package);
+		return NULL;
+	}
+
+	const char *scratch = scratch_folder(error);
+	g_autofree char *folder = scratch ? g_build_filename(scratch, "tool-XXXXXX", NULL) : NULL;
+
+	if (folder && !g_mkdtemp(folder)) {
+		error_errno(error, "cannot create a folder in %s", scratch);
+		return NULL;
+	}
+	return g_steal_pointer(&folder);
 }

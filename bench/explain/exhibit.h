@@ -25,8 +25,13 @@ bool exhibit_save(const struct specimen *specimen, struct output *output, size_t
 		  const char *suffix, const void *data, size_t size, GError **error);
 
 /* Takes `cause`. ERROR_UNAVAILABLE becomes a warning, and true; any other goes to `error`. */
-bool exhibit_leave_out(const struct specimen *specimen, const char *part, GError *cause,
-		       GError **error);
+bool exhibit_leave_out(struct results *results, const char *part, GError *cause, GError **error);
 
 /* Warns that an object's functions are known by address only. */
 void exhibit_lacks_symbols(const struct specimen *specimen, const char *object);
+
+/*
+ * A new private folder for a tool's files, which the caller removes and frees; or NULL, with
+ * ERROR_UNAVAILABLE if the tool is not installed.
+ */
+char *exhibit_prepare_tool(const char *program, const char *package, GError **error);

@@ -9,7 +9,7 @@
 #include "measure/lineup.h"
 #include "suite/catalog.h"
 
-struct program;
+struct app_program;
 
 struct specimen {
 	const struct specimen_ops *ops;
@@ -39,7 +39,7 @@ struct specimen_ops {
 struct specimen *loop_specimen_create(struct workbench *bench, const struct benchmark *benchmark);
 /* Runs the program to count its events. */
 struct specimen *program_specimen_create(struct workbench *bench, const char *name,
-					 const struct program *program, GError **error);
+					 const struct app_program *program, GError **error);
 void specimen_destroy(struct specimen *specimen);
 DEFINE_AUTO(specimen, specimen_destroy);
 

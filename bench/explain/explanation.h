@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The parts of an explanation, one after the other. */
+#pragma once
+
+#include "explain/instructions.h"
+
+enum explanation_part {
+	EXPLAIN_COUNTERS,
+	EXPLAIN_INSTRUCTIONS,
+	EXPLAIN_PROFILE,
+	EXPLAIN_SIZE,
+	EXPLAIN_PART_COUNT,
+};
+
+struct explanation {
+	bool wanted[EXPLAIN_PART_COUNT];
+	enum function_order order;
+};
+
+/* From the texts of --parts and --order, which may be NULL. Misuse is ERROR_USAGE. */
+bool explanation_init(struct explanation *explanation, const char *parts, const char *order,
+		      GError **error);
+
+/* The time for the cost itself, and for that with the parts that take a budget. */
+double explanation_cost_budget_s(const struct plan *plan);
+double explanation_budget_s(const struct plan *plan);
+
+/* Adds each wanted part but the code size, or a warning that says why it cannot. */
+bool explanation_add(const struct explanation *explanation, struct specimen *specimen,
+		     struct output *output, GError **error);

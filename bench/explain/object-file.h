@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The code of a program or a library. Addresses are those that it was linked at. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+struct object_file;
+
+/* Keeps files open by their path. The caller unrefs it. */
+GHashTable *object_files_create(void);
+
+/* Borrowed from `files`; NULL for what is not a readable ELF file. */
+const struct object_file *object_file_find(GHashTable *files, const char *path);
+
+/* An EM_... constant. */
+unsigned int object_file_machine(const struct object_file *file);
+
+/* The bytes from an address to the end of its segment; or NULL. Borrowed. */
+const uint8_t *object_file_bytes(const struct object_file *file, uint64_t address, size_t *size);
+
+/*
+ * The address of the function that holds this offset into the file, from the unwinding index,
+ * which stripping leaves. 0 if there is none.
+ */
+uint64_t object_file_function_at(const struct object_file *file, uint64_t offset);

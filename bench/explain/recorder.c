@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "explain/recorder.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <sys/socket.h>
+
+#include "base/interrupt.h"
+#include "base/process-tree.h"
+#include "explain/perf-event.h"
+
+#define QUOTED_LOG_BYTES 600
+/* Unwinding thousands of stacks takes a slow board long. */
+#define SCRIPT_TIMEOUTS 20
+
+struct recorder {
+	const struct recorder_settings *settings;
+	struct process_tree *tree;
+	GStrv env;
+	int log_fd, control_fd;
+};
+
+static bool can_count(const char *name, GError **error)
+{
+	struct perf_event_attr attr;
+
+	return perf_event_encode(name, &attr, error) && perf_events_fitting(&attr, 1, error);
+}
+
+bool recorder_probe(struct recorder_settings *settings, GError **error)
+{
+	settings->kernel = perf_event_sees_kernel();
+	/* Cycles become time by their share of a turn, which is wrong unless all of them are seen.
+	 */
+	settings->cycles = settings->kernel && can_count("cycles", NULL);
+	return can_count("cpu-clock", error);
+}
+
+static bool report_refusal(const struct recorder *recorder, const char *what, GError **error)
+{
+	g_autofree char *log = process_log_read(recorder->log_fd, QUOTED_LOG_BYTES);
+
+	return interrupt_check(error) &&
+	       error_unavailable(error, "perf %s (it takes a working perf 5.10 or later)%s%s", what,
+				 *log ? ": " : "", log);
+}
+
+/* perf answers its first command once it has attached. */
+static bool await_sampling(const struct recorder *recorder, GError **error)
+{
+	static const char command[] = "enable\n";
+	struct pollfd answer = { .fd = recorder->control_fd, .events = POLLIN };
+	char text[8];
+
+	send(answer.fd, command, strlen(command), MSG_NOSIGNAL);
+	for (int left = (int)(recorder->settings->timeout_s * 10);
+	     left >= 0 && !interrupt_pending() &&
+	     !process_tree_reached(recorder->tree, PROCESS_TREE_COMMAND_ENDED);
+	     left--)
+		if (poll(&answer, 1, 100) > 0 && read(answer.fd, text, sizeof(text)) > 0)
+			return true;
+	return report_refusal(recorder, "record did not start", error);
+}
+
+struct recorder *recorder_start(const struct recorder_settings *settings, GError **error)
+{
+	AUTO(recorder) recorder = g_new(struct recorder, 1);
+	g_autofree char *event = g_strconcat(settings->cycles ? "cycles" : "cpu-clock",
+					     settings->kernel ? "" : ":u", NULL);
+	g_autofree char *frequency = g_strdup_printf("%u", settings->frequency_hz);
+	g_autofree char *stacks = g_strdup_printf("dwarf,%u", settings->stack_bytes);
+	g_autofree char *pid = g_strdup_printf("%d", getpid());
+	/*
+	 * Distributions build without frame pointers, hence DWARF. With build ids, perf would copy
+	 * every library to the user's home, or else fail to unwind out of the vDSO.
+	 */
+	const char *const argv[] = { "perf",
+				     "record",
+				     "--event",
+				     event,
+				     "--freq",
+				     frequency,
+				     "--call-graph",
+				     stacks,
+				     "--clockid",
+				     "CLOCK_MONOTONIC",
+				     "--no-buildid",
+				     "--no-buildid-cache",
+				     "--no-bpf-event",
+				     "--control",
+				     "fd:3,3",
+				     "--pid",
+				     pid,
+				     "--output",
+				     settings->path,
+				     NULL };
+	int ends[2];
+
+	*recorder = (struct recorder){
+		.settings = settings,
+		.env = g_environ_setenv(g_get_environ(), "PERF_CONFIG", "/dev/null", true),
+		.log_fd = process_log_create(error),
+		.control_fd = -1,
+	};
+	if (recorder->log_fd < 0)
+		return NULL;
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) {
+		error_errno(error, "cannot start perf");
+		return NULL;
+	}
+	recorder->control_fd = ends[0];
+	recorder->tree = process_tree_start(&(struct command){ .argv = argv,
+							       .env = recorder->env,
+							       .output_fd = recorder->log_fd,
+							       .shared_fd = ends[1] },
+					    error);
+	close(ends[1]);
+	return recorder->tree && await_sampling(recorder, error) ? g_steal_pointer(&recorder)
+								 : NULL;
+}
+
+static bool stop(struct recorder *recorder, GError **error)
+{
+	if (process_tree_reached(recorder->tree, PROCESS_TREE_COMMAND_ENDED))
+		return report_refusal(recorder, "record ended early", error);
+	kill(process_tree_pid(recorder->tree), SIGINT);
+	return process_tree_wait(recorder->tree, PROCESS_TREE_ENDED, recorder->settings->timeout_s,
+				 NULL) ||
+	       report_refusal(recorder, "record did not stop", error);
+}
+
+char *recorder_finish(struct recorder *recorder, GError **error)
+{
+	const char *const argv[] = { "perf",
+				     "script",
+				     "--input",
+				     recorder->settings->path,
+				     "--fields",
+				     "pid,time,period,ip,sym,dso",
+				     "--ns",
+				     "--no-inline",
+				     "--no-demangle",
+				     "--show-lost-events",
+				     NULL };
+	const struct command command = { .argv = argv,
+					 .env = recorder->env,
+					 .error_fd = recorder->log_fd };
+	char *text = NULL;
+
+	if (stop(recorder, error) &&
+	    !process_tree_run(&command, SCRIPT_TIMEOUTS * recorder->settings->timeout_s, &text,
+			      NULL))
+		report_refusal(recorder, "script failed", error);
+	return text;
+}
+
+void recorder_destroy(struct recorder *recorder)
+{
+	if (!recorder)
+		return;
+	process_tree_destroy(recorder->tree);
+	descriptor_release(&recorder->control_fd);
+	descriptor_release(&recorder->log_fd);
+	g_strfreev(recorder->env);
+	g_free(recorder);
+}
