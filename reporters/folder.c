@@ -295,7 +295,7 @@ static bool run_step(struct step *step, bool for_real, GError **error)
 		done = write_temporary(step, i, error);
 	done = done && (!for_real || commit(step, error));
 	remove_temporaries(step);
-	if (step->made_subfolder && !(done && for_real))
+	if (step->set->subfolder && step->made_subfolder && !(done && for_real))
 		unlinkat(step->fds[false], step->set->subfolder, AT_REMOVEDIR);
 	return done;
 }

@@ -11,7 +11,7 @@ xpath() {
 	xmllint --xpath "$1" "$2"
 }
 
-@test "a result of format version 1 loads whole" {
+@test "a saved result gives back every value, and the tables" {
 	"$BENCH" report "$SAVED" --format properties | sort >got
 	jq -r '.average | to_entries[] | .key as $cpus | .value | keys[] | "\($cpus).\(.)"' "$SAVED" | sort >keys
 	diff keys <(cut -d= -f1 got | sort)

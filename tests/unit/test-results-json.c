@@ -65,6 +65,27 @@ static void a_result_survives_saving_and_loading(void **state)
 	assert_string_equal(results_about(loaded, "platform", "node"), "board");
 }
 
+/* The fixture is a real run's file. It is never regenerated: a new format version gets its own. */
+static void a_saved_result_of_format_version_1_loads_whole(void **state)
+{
+	const char *path = "tests/fixtures/format-1.json";
+	AUTO(results) results = results_load(path, NULL);
+	json_auto_t *saved = json_load_file(path, 0, NULL);
+
+	assert_non_null(results);
+
+	g_autoptr(GString) text = dumped(results);
+	json_auto_t *again = json_loads(text->str, 0, NULL);
+	const char *name;
+	json_t *member;
+
+	json_object_foreach(saved, name, member)
+		if (!g_str_equal(name, "metrics") &&
+		    !json_equal(member, json_object_get(again, name)))
+			fail_msg("\"%s\" changed", name);
+	assert_int_equal(results->series->len, 84);
+}
+
 static void a_bom_and_crlf_change_nothing(void **state)
 {
 	AUTO(results) results = rich_sample();
@@ -140,6 +161,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_result_survives_saving_and_loading),
+		cmocka_unit_test(a_saved_result_of_format_version_1_loads_whole),
 		cmocka_unit_test(a_bom_and_crlf_change_nothing),
 		cmocka_unit_test(a_file_cut_at_any_byte_is_called_truncated),
 		cmocka_unit_test(other_files_are_called_foreign),
