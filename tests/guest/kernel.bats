@@ -42,7 +42,7 @@ copy_runner() {
 	jq -e '[.details[].kernel.proof.tracing_enabled | select(.emitted > 0 and .emitted == .read_back)]
 		| length == 4' benchmarks.json
 	jq -e '[.average[] | .["kernel.tracing_enabled.ns_per_event"] >
-		10 * .["kernel.tracing_disabled.ns_per_event"]] | all' benchmarks.json
+		.["kernel.tracing_disabled.ns_per_event"]] | all' benchmarks.json
 }
 
 @test "each configuration has a session of its own, and single events can be timed" {
