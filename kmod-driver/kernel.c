@@ -6,6 +6,7 @@
 #include "cpu-hotplug/sysfs.h"
 #include "kmod-driver/control.h"
 #include "kmod-driver/modules.h"
+#include "lttng/system-sessions.h"
 
 static struct undo *loaded;
 
@@ -26,7 +27,28 @@ bool kernel_check(const struct plan *plan, GError **error)
 				 missing ? ", and " : "", missing ? missing->message : "");
 }
 
-/* There is one kernel tracer, so a session of another daemon can add its cost to ours. */
+/*
+ * There is one kernel tracer, so another daemon's session can record our events too. It would add
+ * its cost to ours, and keep our module loaded for as long as it lives: ask before loading.
+ */
+static bool check_system_sessions(GError **error)
+{
+	g_auto(GStrv) events = g_new0(char *, KBENCH_EVENTS + 1);
+
+	for (unsigned int i = 0; i < KBENCH_EVENTS; i++)
+		events[i] = g_strdup_printf(KBENCH_EVENT_FORMAT, i);
+
+	g_autofree char *session = system_session_recording((const char *const *)events);
+
+	return !session ||
+	       error_unavailable(
+		       error,
+		       "the kernel session \"%s\" would record our events too (" FOREIGN_SESSION_REMEDY
+		       ")",
+		       session);
+}
+
+/* For a daemon that we cannot ask, such as one in another container. */
 static bool check_untraced(GError **error)
 {
 	AUTO_FD fd = control_open(error);
@@ -41,7 +63,7 @@ static bool check_untraced(GError **error)
 
 bool kernel_open(const struct plan *plan, GError **error)
 {
-	if (!kernel_check(plan, error))
+	if (!kernel_check(plan, error) || !check_system_sessions(error))
 		return false;
 	/* These would make the daemon load probes that we neither need nor unload. */
 	g_unsetenv("LTTNG_KMOD_PROBES");

@@ -222,7 +222,7 @@ static bool restore(const char *root G_GNUC_UNUSED, GVariant *state, GError **er
 		/* Someone has begun to use them, so they are no longer ours to unload. */
 		if (attempt == UNLOAD_ATTEMPTS) {
 			fprintf(stderr,
-				"lttng-bench: these modules are in use, and stay loaded: %s\n",
+				"lttng-bench: these modules are in use, and stay loaded (rmmod them later): %s\n",
 				names);
 			return true;
 		}

@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154 # bats and the test files share these variables.
 # These tests switch CPUs and load modules, so they refuse to run anywhere but in the guest.
 
-if [[ " $(</proc/cmdline) " != *' lttng-bench.guest '* ]]; then
+if [[ " $(</proc/cmdline) " != *' lttng_bench_guest=1 '* ]]; then
 	echo 'these tests run only in the guest: use "make check-guest"' >&2
 	exit 1
 fi

@@ -81,7 +81,10 @@ copy_runner() {
 	start_system_session '*'
 	before=$(machine_state)
 	run -1 "$BENCH" --only kernel --cpus 1 "${QUICK[@]}"
-	[[ $output == *"someone else's kernel session records our events"* ]]
+	[[ $output == *'the kernel session "theirs" would record our events too (stop it'* ]]
+	machine_is "$before"
+	lttng -q stop
+	"$BENCH" --only kernel --cpus 1 "${QUICK[@]}"
 	machine_is "$before"
 }
 
