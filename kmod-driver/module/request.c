@@ -20,12 +20,14 @@ static int read_steps(struct run *run, const struct kbench_request *request)
 {
 	struct kbench_step *steps;
 	unsigned int i;
+	int error;
 
 	if (!request->step_count || request->step_count > KBENCH_STEPS_MAX)
 		return -EINVAL;
 	steps = vmemdup_user(u64_to_user_ptr(request->steps), request->step_count * sizeof(*steps));
-	if (IS_ERR(steps))
-		return (int)PTR_ERR(steps);
+	error = PTR_ERR_OR_ZERO(steps);
+	if (error)
+		return error;
 	run->steps = steps;
 	run->step_count = request->step_count;
 	for (i = 0; i < run->step_count; i++)

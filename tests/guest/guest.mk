@@ -4,6 +4,7 @@ TEST_PACKAGES += qemu-system-x86 cpio kmod libelf1 xz-utils util-linux
 # What is kept here is fetched and built once; remove it to follow Debian's kernel.
 GUEST := $(BUILD)/guest
 GUEST_RELEASE = $(file <$(GUEST)/release)
+GUEST_KDIR = $(abspath $(GUEST))/root/lib/modules/$(GUEST_RELEASE)/build
 # For some tests: make check-guest GUEST_BATS='tests/guest/module.bats --filter unloaded'
 GUEST_BATS ?= tests/guest
 
@@ -18,12 +19,15 @@ $(GUEST)/tracer.done: tests/guest/tracer.sh $(GUEST)/headers.done
 	$< $(GUEST) $(GUEST_RELEASE)
 	@touch $@
 
-.PHONY: check-guest guest-kmod
+.PHONY: check-guest guest-kmod lint-kmod
 guest-kmod: $(GUEST)/tracer.done
-	$(MAKE) -s kmod KDIR=$(abspath $(GUEST))/root/lib/modules/$(GUEST_RELEASE)/build \
+	$(MAKE) -s kmod KDIR=$(GUEST_KDIR) \
 		LTTNG_MODULES_DIR=$(abspath $(GUEST))/lttng-modules \
 		INSTALL_MOD_PATH=$(abspath $(GUEST))/root KMOD_FLAGS='W=1 KCFLAGS=-Werror'
 
 check-guest: all guest-kmod $(BUILD)/lava/bin/lava-test-case $(BUILD)/tests/programs/kmod-drive
 	BUILD=$(BUILD) tests/guest/boot.sh $(GUEST) amd64 / \
 		"BUILD=$(realpath $(BUILD)) bats --tap --timing --print-output-on-failure $(GUEST_BATS)"
+
+lint-kmod: guest-kmod
+	tests/guest/tidy.sh $(GUEST_KDIR) $(BUILD)/kmod/$(GUEST_RELEASE)

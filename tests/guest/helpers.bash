@@ -16,7 +16,7 @@ CPUS=/sys/devices/system/cpu
 CPUSETS=/sys/fs/cgroup/cpuset
 MODULE=$BUILD/libexec/lttng-bench/kmod/$(uname -r)/lttng-bench.ko
 DRIVE=$BUILD/tests/programs/kmod-drive
-# What LTTng prints when a discard-mode consumer falls behind; for EXPECTED_WARNING.
+# What LTTng prints when a discard-mode consumer falls behind.
 RECORDS_LOST='records were lost|buffer full'
 QUICK=(--time 0.05 --timeout 120)
 
@@ -42,9 +42,18 @@ teardown() {
 		grep -vE "taint(s|ing) kernel${EXPECTED_WARNING:+|$EXPECTED_WARNING}"
 }
 
+# The kernel may warn, in this test, in lines that match this pattern.
+expect_warning() {
+	EXPECTED_WARNING=$1
+}
+
+# "eventually", with the time that emulation on a busy machine can take.
+patiently() {
+	eventually "$@" || eventually "$@" || eventually "$@" || eventually "$@"
+}
+
 no_run_is_outstanding() {
-	"$BENCH" doctor --restore >/dev/null 2>&1
-	! compgen -G '/run/lttng-bench.*' >/dev/null
+	! compgen -G '/run/lttng-bench.*' >/dev/null || "$BENCH" doctor --restore >/dev/null 2>&1
 }
 
 lttng_modules() {

@@ -36,12 +36,12 @@ start_sweep() {
 	TMPDIR='' taskset -c 3 sleep 300 3>&- &
 	PINNED=$!
 	echo "$CONFINED" >"$CPUSETS/docker/odd/tasks"
-	eventually grep -q 'Cpus_allowed_list:.3$' "/proc/$PINNED/status"
+	patiently grep -q 'Cpus_allowed_list:.3$' "/proc/$PINNED/status"
 	BEFORE=$(whole_state)
 	env --default-signal "$BENCH" --hotplug --only kernel --cpus 1,2 --time 100 --precision 0 \
 		--timeout 120 >log 2>&1 3>&- &
 	RUNNER=$!
-	eventually pgrep '^lttng-bench/2$'
+	patiently pgrep '^lttng-bench/2$'
 	online_is 0,2
 	[[ -z $(<"$CPUSETS/docker/odd/cpuset.cpus") ]]
 }
@@ -55,7 +55,7 @@ ends_with() {
 }
 
 comes_back() {
-	eventually is_as_before || diff <(echo "$BEFORE") <(whole_state)
+	patiently is_as_before || diff <(echo "$BEFORE") <(whole_state)
 	is_as_before
 	kill "$CONFINED" "$PINNED"
 }
@@ -67,7 +67,7 @@ kill_runner_and_guardians() {
 	kill -STOP "${guardians[@]}"
 	kill -KILL "$RUNNER" "${guardians[@]}"
 	ends_with 137
-	eventually has_no_process
+	patiently has_no_process
 	online_is 0,2
 	[[ -n $(lttng_modules) ]]
 	rm -r "${TMPDIR:?}"/lttng-bench.*

@@ -46,7 +46,7 @@ copy_runner() {
 }
 
 @test "each configuration has a session of its own, and single events can be timed" {
-	EXPECTED_WARNING=$RECORDS_LOST
+	expect_warning "$RECORDS_LOST"
 	cat >suite.yaml <<-EOF
 		benchmarks: [kernel]
 		cpus: [2]
@@ -91,7 +91,7 @@ copy_runner() {
 @test "a session that starts recording our events in mid-run ends the measurement" {
 	start_system_session lttng_logger
 	"$BENCH" --only kernel --cpus 1 --time 100 --precision 0 --timeout 120 2>log 3>&- &
-	eventually grep -q 'measuring kernel' log
+	patiently grep -q 'measuring kernel' log
 	lttng -q enable-event --kernel --tracepoint 'lttng_bench*'
 	wait $! && false
 	grep "someone else's kernel session also records tracing_enabled" log
@@ -108,15 +108,15 @@ copy_runner() {
 }
 
 @test "a module that others could replace, or that does not load, leaves nothing loaded" {
-	local module
+	local copy
 	copy_runner
-	module=prefix/libexec/lttng-bench/kmod/$(uname -r)/lttng-bench.ko
-	install -D -o 1234 "$MODULE" "$module"
+	copy=prefix/libexec/lttng-bench/kmod/$(uname -r)/lttng-bench.ko
+	install -D -o 1234 "$MODULE" "$copy"
 	run -1 prefix/bin/lttng-bench --only kernel
 	[[ $output == *'can be written by someone other than root'* ]]
-	chown 0 "$module"
-	EXPECTED_WARNING=regXster
-	sed -i 's/lttng_kernel_probe_register/lttng_kernel_probe_regXster/g' "$module"
+	chown 0 "$copy"
+	expect_warning regXster
+	sed -i 's/lttng_kernel_probe_register/lttng_kernel_probe_regXster/g' "$copy"
 	run -1 prefix/bin/lttng-bench --only kernel
 	[[ $output == *'cannot load '*'lttng-bench.ko: '*'(see dmesg, and rebuild it'* ]]
 	[[ -z $(lttng_modules) ]]

@@ -8,7 +8,7 @@ load helpers
 start_long_run() {
 	"$DRIVE" "$1" 0 1000 1000 100000 >out 2>&1 3>&- &
 	CALLER=$!
-	eventually pgrep "^lttng-bench/${1##*,}\$"
+	patiently pgrep "^lttng-bench/${1##*,}\$"
 }
 
 @test "each chosen CPU emits exactly its events, across a gap in the CPU numbers" {
@@ -93,7 +93,7 @@ start_long_run() {
 	local stall=/sys/module/rcupdate/parameters/rcu_cpu_stall_timeout
 	load_module
 	start_system_session 'lttng_bench_event_00'
-	EXPECTED_WARNING=$RECORDS_LOST
+	expect_warning "$RECORDS_LOST"
 	# They now fire after 4 and 3 s.
 	echo 2 >/proc/sys/kernel/watchdog_thresh
 	echo 3 >"$stall"
