@@ -6,7 +6,7 @@ GUEST := $(BUILD)/guest
 GUEST_RELEASE = $(file <$(GUEST)/release)
 GUEST_KDIR = $(abspath $(GUEST))/root/lib/modules/$(GUEST_RELEASE)/build
 # For some tests: make check-guest GUEST_BATS='tests/guest/module.bats --filter unloaded'
-GUEST_BATS ?= tests/guest
+export GUEST_BATS ?= tests/guest
 
 $(GUEST)/release: tests/guest/kernel.sh
 	$< $(GUEST) amd64
@@ -27,7 +27,7 @@ guest-kmod: $(GUEST)/tracer.done
 
 check-guest: all guest-kmod $(BUILD)/lava/bin/lava-test-case $(BUILD)/tests/programs/kmod-drive
 	BUILD=$(BUILD) tests/guest/boot.sh $(GUEST) amd64 / \
-		"BUILD=$(realpath $(BUILD)) bats --tap --timing --print-output-on-failure $(GUEST_BATS)"
+		"BUILD=$(realpath $(BUILD)) bats --tap --timing --print-output-on-failure $$GUEST_BATS"
 
 lint-kmod: guest-kmod
 	tests/guest/tidy.sh $(GUEST_KDIR) $(BUILD)/kmod/$(GUEST_RELEASE)
