@@ -124,7 +124,8 @@ static bool count_trace(const struct variant *variant, double offered, bool exac
 	double packet_events = (double)buffers_of(configuration, false).subbuf_size_bytes *
 			       read_back / fmax((double)trace.event_bytes, 1);
 
-	count->lost = (double)loss.discarded_events + (double)loss.lost_packets * packet_events;
+	count->lost = (double)loss.discarded_events +
+		      (double)(whole ? loss.lost_packets : loss.skipped_packets) * packet_events;
 	if (!counter_exact && whole && exact)
 		count->lost = fmax(offered - read_back, 0);
 	else

@@ -13,41 +13,38 @@
 #include "app/ust-libraries.h"
 #include "lttng/override.h"
 
-static __thread bool in_helper;
-
-static int match_tracer(struct dl_phdr_info *object, size_t size __attribute__((unused)),
-			void *data __attribute__((unused)))
+static int match_name(struct dl_phdr_info *object, size_t size __attribute__((unused)), void *name)
 {
-	return strstr(object->dlpi_name, UST_LIBRARY) != NULL;
+	return strstr(object->dlpi_name, name) != NULL;
+}
+
+static bool is_loaded(const char *name)
+{
+	return dl_iterate_phdr(match_name, (void *)name);
 }
 
 static void *find_in_helper(const char *name)
 {
-	/* A helper that the program has loaded ahead of us calls us in turn. */
-	if (in_helper || !dl_iterate_phdr(match_tracer, NULL))
+	static _Atomic bool loaded_by_us;
+
+	/* A helper that the program brought is on the way already, and twice is a deadlock. */
+	if (!is_loaded(UST_LIBRARY) || (is_loaded(UST_HELPER("fork")) && !loaded_by_us))
 		return NULL;
+	loaded_by_us = true;
 
 	void *helper = dlopen(UST_HELPER("fork"), RTLD_LAZY);
 
 	return helper ? dlsym(helper, name) : NULL;
 }
 
-#define HAND_OVER(function, ...)                                                                   \
-	({                                                                                         \
-		__typeof__(function) *helper_ = find_in_helper(#function);                         \
-		bool outer_ = in_helper;                                                           \
-		in_helper = true;                                                                  \
-		int result_ = (helper_ ? helper_ : REAL(function))(__VA_ARGS__);                   \
-		in_helper = outer_;                                                                \
-		result_;                                                                           \
-	})
+#define HELPED(function) ((__typeof__(function) *)find_in_helper(#function) ?: REAL(function))
 
 pid_t fork(void)
 {
-	return HAND_OVER(fork);
+	return HELPED(fork)();
 }
 
 int daemon(int nochdir, int noclose)
 {
-	return HAND_OVER(daemon, nochdir, noclose);
+	return HELPED(daemon)(nochdir, noclose);
 }

@@ -63,12 +63,10 @@ free_port() {
 	run ! figure tracing_enabled.ns_per_event
 }
 
-@test "Redis is measured with the libc helper, and no load goes to a server that is not ours" {
+@test "the manual's Redis example runs, and no load goes to a server that is not ours" {
 	port=$(free_port)
-	server "command: [redis-server, --bind, 127.0.0.1, --port, $port, --save, '']" \
-		"ready: {port: $port}" \
-		"client: redis-benchmark -h 127.0.0.1 -p $port -t set -q -P 16 -n 2000" \
-		"metrics: [{name: throughput, pattern: '([0-9.]+) requests per second', unit: req/s, better: higher}]"
+	sed -n '/^server:/,/^```/p' "$ROOT/docs/app.md" |
+		sed "\$d; s/6399/$port/g; s/\[4, 32\]/4/; s/100000/2000/" >suite.yaml
 	app --suite suite.yaml --preload libc
 	holds "$(figure tracing_enabled.events_recorded) > 2000 and $(figure baseline.throughput) > 0"
 	nothing_left

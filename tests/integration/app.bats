@@ -85,6 +85,12 @@ load app-helpers
 	[[ $(sort -u loaded) == 0 ]]
 }
 
+@test "a program may bring LTTng's fork helper itself, before or after ours" {
+	app --timeout 20 -- sh -c 'LD_PRELOAD=$1:$LD_PRELOAD "$0" fork 5; LD_PRELOAD=$LD_PRELOAD:$1 "$0" fork 6' \
+		"$SAMPLE" liblttng-ust-fork.so.1
+	holds "$(figure tracing_enabled.events_recorded) == 11"
+}
+
 @test "another user gets the same count" {
 	unprivileged "$BENCH" app --time 0.01 -- "$SAMPLE" fork 1000
 	holds "$(figure tracing_enabled.events_recorded) == 1000"
