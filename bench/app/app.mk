@@ -14,3 +14,5 @@ $(LIBEXEC)/stopwatch: bench/app/stopwatch.c bench/app/stopwatch.h bench/base/clo
 $(LIBEXEC)/fork-shim.so: bench/app/fork-shim.c bench/app/ust-libraries.h bench/lttng/override.h
 	@mkdir -p $(@D)
 	$(APP_HELPER_CC) -fPIC -shared $< -ldl -o $@
+
+$(BUILD)/tests/test-app: | $(LIBEXEC)/stopwatch

@@ -14,6 +14,7 @@
 
 #define POLL_S 0.1
 #define NOTICE_AFTER_S 15
+#define IDLE_LOOKS 4
 #define KEPT_BYTES (1 << 20)
 #define QUOTED_BYTES 2000
 #define NAMED_PROCESSES_MAX 5
@@ -25,6 +26,9 @@ struct launch {
 	char *name;
 	int log_fd, report_fd;
 	uint64_t start_ns;
+	double idle_limit_s;
+	double seen_cpu_s, seen_at_s; /* The last look at its CPU time. */
+	unsigned int idle_looks;
 };
 
 static GStrv make_arguments(const struct launch_request *request)
@@ -54,6 +58,7 @@ struct launch *launch_start(const struct launch_request *request, GError **error
 		.name = g_strdup_printf("%s (%s)", request->role, command.argv[0]),
 		.log_fd = process_log_create(error),
 		.start_ns = clock_now_ns(),
+		.idle_limit_s = request->idle_limit_s,
 	};
 	launch->report_fd = launch->log_fd < 0 ? -1 : process_log_create(error);
 	if (launch->report_fd < 0)
@@ -195,21 +200,43 @@ static void tell_of_long_wait(const struct launch *launch, double limit_s)
 	told = true;
 }
 
+/* It looks seldom, as that takes time from the run. */
+static bool has_idled_too_long(struct launch *launch, double waited_s)
+{
+	if (launch->idle_limit_s <= 0 ||
+	    waited_s < launch->seen_at_s + launch->idle_limit_s / IDLE_LOOKS)
+		return false;
+
+	double cpu_s = launch_cpu_s(launch);
+
+	launch->idle_looks = cpu_s == launch->seen_cpu_s ? launch->idle_looks + 1 : 0;
+	launch->seen_cpu_s = cpu_s;
+	launch->seen_at_s = waited_s;
+	return launch->idle_looks >= IDLE_LOOKS;
+}
+
+static bool give_up(const struct launch *launch, const char *what, double seconds, GError **error)
+{
+	g_autofree char *names = name_processes(launch);
+
+	return launch_fail(launch, error,
+			   "%s %.4g s (still running: %s); set a longer --timeout if it needs that",
+			   what, seconds, names);
+}
+
 bool launch_wait(struct launch *launch, double limit_s, struct launch *companion, GError **error)
 {
 	/* Counting polls, not reading a clock, forgives the time that we spend suspended. */
 	for (unsigned long polls = 1; !is_over(launch, POLL_S); polls++) {
+		double waited_s = (double)polls * POLL_S;
+
 		if (!interrupt_check(error) ||
 		    (companion && !launch_check_running(companion, error)))
 			return false;
-		if ((double)polls * POLL_S >= limit_s) {
-			g_autofree char *names = name_processes(launch);
-
-			return launch_fail(
-				launch, error,
-				"did not end within %.4g s (still running: %s); raise --timeout if it needs longer",
-				limit_s, names);
-		}
+		if (waited_s >= limit_s)
+			return give_up(launch, "did not end within", limit_s, error);
+		if (has_idled_too_long(launch, waited_s))
+			return give_up(launch, "has done nothing for", launch->idle_limit_s, error);
 		tell_of_long_wait(launch, limit_s);
 	}
 	/* A client fails when its server does, and the server's output tells more. */

@@ -12,6 +12,7 @@ struct launch_request {
 	const char *const *wrapper; /* Or NULL. The env's LD_PRELOAD is not applied to it. */
 	const char *role; /* "the program", for messages. Borrowed for the launch's life. */
 	bool drop_stdout;
+	double idle_limit_s; /* To use no CPU time for this long is to hang. 0: never. */
 };
 
 struct launch *launch_start(const struct launch_request *request, GError **error);

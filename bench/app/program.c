@@ -10,6 +10,7 @@
 #include "suite/server.h"
 
 #define DEFAULT_LIMIT_S 900
+#define DEFAULT_IDLE_LIMIT_S 60
 #define HELPER_NAMES "libc, pthread, functions, functions-fast, dl, fd"
 
 static const char *const helpers[][2] = {
@@ -158,6 +159,7 @@ struct app_program *app_program_create(const struct program_options *options, ch
 	/* The default timeout suits a daemon's answer, not a program's whole run. */
 	program->limit_given = timeout_given || plan->timeout_s != defaults->timeout_s;
 	program->limit_s = program->limit_given ? plan->timeout_s : DEFAULT_LIMIT_S;
+	program->idle_limit_s = program->limit_given ? 0 : DEFAULT_IDLE_LIMIT_S;
 	if (!set_events(program, options->events, error) ||
 	    !set_libraries(program, options->preloads, error) ||
 	    !set_baseline(program, options->baseline_command, error))

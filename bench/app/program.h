@@ -23,7 +23,8 @@ struct app_program {
 	GStrv outside_env; /* Ours before the daemon changed it, for commands that we do not trace.
 			    */
 	double limit_s;	   /* The longest that a run may take. */
-	bool limit_given;  /* By the user. */
+	double idle_limit_s; /* The longest that it may use no CPU time. 0: as long as it likes. */
+	bool limit_given;    /* By the user. */
 };
 
 /*

@@ -125,6 +125,7 @@ bool app_run(struct app *app, const struct variant *variant, struct app_usage *u
 			     .cpus = app->bench->cpus,
 			     .cpu_count = app->bench->cpu_count },
 		.wrapper = app->wrapper,
+		.idle_limit_s = program->idle_limit_s,
 		.role = app->load ? "the server" : "the program",
 		/* The first run, which is not timed, is the one most likely to fail. */
 		.drop_stdout = !app->load && app->longest_s > 0,

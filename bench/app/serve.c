@@ -45,6 +45,10 @@ static struct launch *start_outside(const struct app *app, const char *role, GSt
 				     .cpus = cpus ? &cpu_list_at(cpus, 0) : NULL,
 				     .cpu_count = cpus ? cpus->len : 0 },
 			.role = role,
+			/* A client may sleep through its duration while others make the load. */
+			.idle_limit_s = app->load->values[LOAD_DURATION] > 0
+						? 0
+						: app->program->idle_limit_s,
 		},
 		error);
 }

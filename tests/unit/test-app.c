@@ -142,6 +142,33 @@ static void client_metric_must_be_a_finite_number(void **state)
 	assert_false(READ_METRIC("", &value));
 }
 
+static bool wait_for_script(const char *script, GError **error)
+{
+	AUTO(launch) launch = launch_start(
+		&(struct launch_request){
+			.command = { .argv = (const char *[]){ "sh", "-c", script, NULL },
+				     .env = environ },
+			.role = "the program",
+			.idle_limit_s = 1 },
+		NULL);
+
+	assert_non_null(launch);
+	return launch_wait(launch, 60, NULL, error);
+}
+
+static void a_program_that_does_nothing_has_hung(void **state)
+{
+	g_autoptr(GError) error = NULL;
+
+	assert_false(wait_for_script("exec sleep 1000", &error));
+	assert_non_null(strstr(error->message, "done nothing for 1 s (still running: sleep)"));
+}
+
+static void a_program_that_mostly_sleeps_has_not_hung(void **state)
+{
+	assert_true(wait_for_script("for i in $(seq 20); do sleep 0.1; done", NULL));
+}
+
 #define WITH_FIGURES(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -152,6 +179,8 @@ int main(void)
 		WITH_FIGURES(a_cost_below_any_real_one_is_noticed_and_can_be_dropped),
 		WITH_FIGURES(a_slower_baseline_command_is_not_too_good),
 		WITH_FIGURES(noise_is_poor_and_not_too_good),
+		cmocka_unit_test(a_program_that_does_nothing_has_hung),
+		cmocka_unit_test(a_program_that_mostly_sleeps_has_not_hung),
 		cmocka_unit_test(client_metric_is_the_last_match_among_any_bytes),
 		cmocka_unit_test(client_metric_must_be_a_finite_number),
 	};
