@@ -141,10 +141,18 @@ bool variant_is_traced(const char *variant)
 
 const char *metric_title(const struct metric *metric)
 {
-	return metric == &metrics[METRIC_NS_PER_EVENT]	     ? "Cost per event"
-	       : metric == &metrics[METRIC_START_OVERHEAD_S] ? "Start-up overhead"
-	       : metric == &metrics[METRIC_EXIT_OVERHEAD_S]  ? "Exit overhead"
-							     : metric->name;
+	static const char *const titles[][2] = {
+		{ "ns_per_event", "Cost per event" },
+		{ "start_overhead_s", "Start-up overhead" },
+		{ "exit_overhead_s", "Exit overhead" },
+		{ "overhead_pct", "Wall time overhead" },
+		{ "cpu_overhead_pct", "CPU time overhead" },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+		if (g_str_equal(titles[i][0], metric->name))
+			return titles[i][1];
+	return metric->name;
 }
 
 char *cpus_text(unsigned int cpus)

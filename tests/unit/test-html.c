@@ -205,7 +205,7 @@ static void latency_tails_are_charted_and_tabled(void **state)
 	g_autofree char *text = read_run(results);
 
 	assert_shows(text, "latency", "4200 (3900 to 4500)");
-	assert_shows(text, "latency", "4200 ± 300 ns");
+	assert_shows(text, "latency", "4.2 ± 0.3 µs");
 }
 
 static void a_metric_declared_at_run_time_is_shown(void **state)
