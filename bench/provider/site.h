@@ -41,14 +41,14 @@ uint64_t lttng_bench_next_slice(void);
 /* The loop of the `basic` benchmark around a statement, so that their costs can be compared. */
 #define LTTNG_BENCH_LOOP(...)                                                                      \
 	for (;;) {                                                                                 \
-		static __thread volatile unsigned int effect_[2] __attribute__((used));            \
-		unsigned int x_ = 0, y_ = 1;                                                       \
+		static __thread volatile unsigned int lttng_bench_effect[2] __attribute__((used)); \
+		unsigned int lttng_bench_x = 0, lttng_bench_y = 1;                                 \
                                                                                                    \
-		for (uint64_t left_ = lttng_bench_next_slice(); left_--;) {                        \
-			unsigned int z_ = x_ + y_;                                                 \
+		for (uint64_t lttng_bench_left = lttng_bench_next_slice(); lttng_bench_left--;) {  \
+			unsigned int lttng_bench_z = lttng_bench_x + lttng_bench_y;                \
                                                                                                    \
-			effect_[0] = x_ = y_;                                                      \
-			effect_[1] = y_ = z_;                                                      \
+			lttng_bench_effect[0] = lttng_bench_x = lttng_bench_y;                     \
+			lttng_bench_effect[1] = lttng_bench_y = lttng_bench_z;                     \
 			__VA_ARGS__;                                                               \
 		}                                                                                  \
 	}
