@@ -27,7 +27,7 @@ static void add_bytes(GHashTable *table, const char *name, uint64_t bytes)
 
 static const char *after_prefix(const char *name, const char *prefix)
 {
-	return g_str_has_prefix(name, prefix) ? name + strlen(prefix) : NULL;
+	return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
 }
 
 /* Undoes the mangling of a static C++ function, and suffixes such as ".cold" and ".isra.0". */
