@@ -318,6 +318,11 @@ static bool count_model(struct specimen *specimen, const struct cpu_model *model
 			     counter_at(counters, 0)->cause->message);
 		return true;
 	}
+	if (model->lacks_topdown)
+		results_warn(
+			specimen->bench->results,
+			"left out top-down: there are no formulas for %s (count its stall events with --counters)",
+			model->name);
 	for (const struct cpu_term *formula = model->formulas; formula->name; formula++) {
 		const struct metric metric = { formula->name, "%", WORSE_NEITHER, 0, false };
 
@@ -342,11 +347,6 @@ bool counters_explain(struct specimen *specimen, double budget_s, GError **error
 	g_autofree char *identity = cpu_identify(cpuinfo ?: "", specimen->bench->cpus[0]);
 	const struct cpu_model *model = cpu_model_find(identity);
 
-	if (model->lacks_topdown)
-		results_warn(
-			specimen->bench->results,
-			"left out top-down: there are no formulas for %s (count its stall events with --counters)",
-			model->name);
 	return count_named(specimen, usual, budget_s / 2, error) &&
 	       count_model(specimen, model, budget_s / 2, error);
 }

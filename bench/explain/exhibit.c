@@ -47,10 +47,8 @@ json_t *exhibit_details(const struct specimen *specimen, const char *topic, size
 json_t *exhibit_table(const struct specimen *specimen, size_t variant, const char *title,
 		      unsigned int label_columns)
 {
-	unsigned int cpus = specimen->bench->cpu_count;
-	g_autofree char *heading = g_strdup_printf("%s: %s, %s, on %u CPU%s", title, specimen->name,
-						   specimen->lineup->variants[variant].name, cpus,
-						   cpus == 1 ? "" : "s");
+	g_autofree char *heading =
+		g_strdup_printf("%s, %s", title, specimen->lineup->variants[variant].name);
 	json_t *rows = json_array();
 
 	append_detail(specimen, "tables",

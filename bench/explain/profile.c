@@ -10,8 +10,7 @@
 #include "explain/recorder.h"
 #include "measure/engine.h"
 
-/* Each sample costs a few microseconds, which the profile then holds too. A prime, to fall in
- * step with nothing. */
+/* The profile holds the few microseconds that each sample costs. Odd, to keep step with nothing. */
 #define FREQUENCY_HZ 1999
 #define FREQUENCY_HZ_MIN 19
 /* Each takes a copy of the stack, so these bound the raw profile. */
@@ -212,7 +211,8 @@ static bool sample_and_report(struct profiling *profiling, struct output *output
 	uint64_t lost;
 
 	if (!recorder || !instrument_measure(&profiling->instrument, budget_s, error) ||
-	    !(text = recorder_finish(recorder, error)))
+	    !recorder_stop(recorder, error) || !save_raw(profiling, output, error) ||
+	    !(text = recorder_read(recorder, error)))
 		return false;
 
 	g_autoptr(GArray) samples = samples_parse(text, &lost);
@@ -232,7 +232,7 @@ static bool sample_and_report(struct profiling *profiling, struct output *output
 		results_warn(
 			specimen->bench->results,
 			"the profile leaves out time in the kernel (run as root, or set kernel.perf_event_paranoid to 1)");
-	return break_down(profiling, placed, output, error) && save_raw(profiling, output, error);
+	return break_down(profiling, placed, output, error);
 }
 
 static unsigned int choose_frequency(const struct specimen *specimen, double budget_s)

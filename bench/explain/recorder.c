@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "explain/recorder.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/socket.h>
@@ -119,7 +120,7 @@ struct recorder *recorder_start(const struct recorder_settings *settings, GError
 								 : NULL;
 }
 
-static bool stop(struct recorder *recorder, GError **error)
+bool recorder_stop(struct recorder *recorder, GError **error)
 {
 	if (process_tree_reached(recorder->tree, PROCESS_TREE_COMMAND_ENDED))
 		return report_refusal(recorder, "record ended early", error);
@@ -129,7 +130,41 @@ static bool stop(struct recorder *recorder, GError **error)
 	       report_refusal(recorder, "record did not stop", error);
 }
 
-char *recorder_finish(struct recorder *recorder, GError **error)
+/*
+ * perf keeps a process's mappings across an exec, and then unwinds through a library that was
+ * mapped twice as if it lay at the lower address. So each exec becomes a fork that inherits no
+ * mapping, which makes perf start the process anew. The two records begin alike.
+ */
+static bool forget_mappings_at_exec(const char *path, GError **error)
+{
+	struct file_header {
+		uint64_t magic, size, attr_size, attrs_offset, attrs_size, data_offset, data_size;
+	} file;
+	struct record {
+		struct perf_event_header header;
+		uint32_t pid, parent_pid, tid, parent_tid;
+	} record;
+	AUTO_FD fd = open(path, O_RDWR | O_CLOEXEC);
+
+	if (fd < 0 || read(fd, &file, sizeof(file)) != sizeof(file))
+		return error_unavailable(error, "perf wrote no profile (is TMPDIR full?)");
+	for (off_t at = (off_t)file.data_offset;
+	     at < (off_t)(file.data_offset + file.data_size) &&
+	     pread(fd, &record, sizeof(record), at) == sizeof(record) && record.header.size;
+	     at += record.header.size) {
+		if (record.header.type != PERF_RECORD_COMM ||
+		    !(record.header.misc & PERF_RECORD_MISC_COMM_EXEC))
+			continue;
+		/* The same bit of `misc` tells a fork not to copy the mappings. */
+		record = (struct record){ record.header, .pid = record.pid, .tid = record.pid };
+		record.header.type = PERF_RECORD_FORK;
+		if (pwrite(fd, &record, sizeof(record), at) != sizeof(record))
+			return error_errno(error, "cannot write %s", path);
+	}
+	return true;
+}
+
+char *recorder_read(struct recorder *recorder, GError **error)
 {
 	const char *const argv[] = { "perf",
 				     "script",
@@ -147,7 +182,7 @@ char *recorder_finish(struct recorder *recorder, GError **error)
 					 .error_fd = recorder->log_fd };
 	char *text = NULL;
 
-	if (stop(recorder, error) &&
+	if (forget_mappings_at_exec(recorder->settings->path, error) &&
 	    !process_tree_run(&command, SCRIPT_TIMEOUTS * recorder->settings->timeout_s, &text,
 			      NULL))
 		report_refusal(recorder, "script failed", error);

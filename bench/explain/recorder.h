@@ -22,8 +22,11 @@ bool recorder_probe(struct recorder_settings *settings, GError **error);
 /* Returns once it samples. `settings` are borrowed. Whatever perf refuses is ERROR_UNAVAILABLE. */
 struct recorder *recorder_start(const struct recorder_settings *settings, GError **error);
 
-/* Completes the raw profile, and returns its samples as text for samples_parse(). Caller frees. */
-char *recorder_finish(struct recorder *recorder, GError **error);
+/* Completes the raw profile. */
+bool recorder_stop(struct recorder *recorder, GError **error);
+
+/* Then: its samples as text for samples_parse(), which the caller frees. Alters the raw profile. */
+char *recorder_read(struct recorder *recorder, GError **error);
 
 void recorder_destroy(struct recorder *recorder);
 DEFINE_AUTO(recorder, recorder_destroy);

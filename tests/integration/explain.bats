@@ -41,6 +41,8 @@ lacks_key() {
 	done
 	holds "$(value $KEY.profile_ns_per_event) / $(value $KEY.ns_per_event) | . > 0.5 and . < 2"
 	holds "$(value $KEY.page_faults_per_event) | fabs < 0.01"
+	# Stacks that did not unwind would leave the clock with the workload.
+	holds "($(value $KEY.profile_workload_ns_per_event) // 0) < 0.2 * $(value $KEY.profile_ns_per_event)"
 	grep -q profile_ring_buffer report.html
 	grep -qE '^workload_run;lttng_ust__event_probe__lttng_bench___sum;.* [0-9]+$' $KEY.folded
 	xmllint --noout $KEY.svg
