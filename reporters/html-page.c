@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "reporters/html-page.h"
 
+#include "reporters/format.h"
+
 #define HEADLINE_METRICS_MAX 8
 
 static void track_destroy(void *data)
@@ -56,11 +58,8 @@ static gboolean same_name(const void *left, const void *right)
 static void consider_for_headline(struct page *page, const struct metric *metric)
 {
 	bool is_cost = metric == &metrics[METRIC_NS_PER_EVENT];
-	/* Start-up overhead as a percentage only repeats the one in seconds. */
 	bool is_overhead = metric == &metrics[METRIC_START_OVERHEAD_S] ||
-			   metric == &metrics[METRIC_EXIT_OVERHEAD_S] ||
-			   (g_str_has_suffix(metric->name, "overhead_pct") &&
-			    metric != &metrics[METRIC_START_OVERHEAD_PCT]);
+			   metric == &metrics[METRIC_EXIT_OVERHEAD_S] || metric_is_overhead(metric);
 
 	if ((is_cost || (is_overhead && page->headline_metrics->len < HEADLINE_METRICS_MAX)) &&
 	    !g_ptr_array_find_with_equal_func(page->headline_metrics, metric, same_name, NULL))
