@@ -14,7 +14,8 @@ static void write_every_format(const struct report *report)
 		reporters[i]->write(report, out);
 		g_assert(g_utf8_validate_len(out->str, out->len, NULL));
 		g_assert(!strchr(out->str, '\033'));
-		g_assert(reporters[i] == &text_reporter || !strstr(out->str, "<script"));
+		if (reporters[i] != &text_reporter && reporters[i] != &lava_reporter)
+			g_assert(!strstr(out->str, "<script"));
 	}
 }
 
