@@ -11,7 +11,7 @@ $(LIBEXEC)/stopwatch: bench/app/stopwatch.c bench/app/stopwatch.h bench/base/clo
 	@mkdir -p $(@D)
 	$(APP_HELPER_CC) $< -o $@
 
-$(LIBEXEC)/fork-shim.so: bench/app/fork-shim.c bench/app/ust-libraries.h bench/lttng/override.h
+$(LIBEXEC)/fork-shim.so: bench/app/fork-shim.c bench/app/ust-libraries.h
 	@mkdir -p $(@D)
 	$(APP_HELPER_CC) -fPIC -shared $< -ldl -o $@
 

@@ -138,8 +138,11 @@ void figures_add_pass(struct figures *figures, const struct mean_run *runs)
 bool figures_are_poor(const struct figures *figures)
 {
 	const struct series *cost = find(figures, LINEUP_ENABLED, &metrics[METRIC_NS_PER_EVENT]);
+	const struct series *wall = find(figures, LINEUP_ENABLED, &app_metrics[WALL_OVERHEAD]);
 
-	return cost->high - cost->estimate > POOR_SHARE * fabs(cost->estimate);
+	return cost->high - cost->estimate > POOR_SHARE * fabs(cost->estimate) ||
+	       wall->high - wall->estimate >
+		       POOR_SHARE * fabs(wall->estimate) + wall->metric->negligible;
 }
 
 bool figures_are_too_good(const struct figures *figures)

@@ -30,7 +30,7 @@ bool figures_check_names(const struct server *server, GError **error);
 /* `runs` has one for each variant of the lineup. */
 void figures_add_pass(struct figures *figures, const struct mean_run *runs);
 
-/* Whether the cost per event is still too uncertain to be of much use. */
+/* Whether the cost per event or the overhead is still too uncertain to be of much use. */
 bool figures_are_poor(const struct figures *figures);
 
 /* Whether tracing added less CPU time than recording that many events can take. */

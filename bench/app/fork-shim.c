@@ -5,13 +5,13 @@
  * and their registering would be counted as overhead. This hands over to it only where the tracer
  * is loaded already.
  */
+#include <dlfcn.h>
 #include <link.h>
 #include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "app/ust-libraries.h"
-#include "lttng/override.h"
 
 static int match_name(struct dl_phdr_info *object, size_t size __attribute__((unused)), void *name)
 {
@@ -23,21 +23,21 @@ static bool is_loaded(const char *name)
 	return dl_iterate_phdr(match_name, (void *)name);
 }
 
-static void *find_in_helper(const char *name)
+static void *find_next(const char *name)
 {
 	static _Atomic bool loaded_by_us;
 
 	/* A helper that the program brought is on the way already, and twice is a deadlock. */
 	if (!is_loaded(UST_LIBRARY) || (is_loaded(UST_HELPER("fork")) && !loaded_by_us))
-		return NULL;
+		return dlsym(RTLD_NEXT, name);
 	loaded_by_us = true;
 
 	void *helper = dlopen(UST_HELPER("fork"), RTLD_LAZY);
 
-	return helper ? dlsym(helper, name) : NULL;
+	return dlsym(helper ?: RTLD_NEXT, name);
 }
 
-#define HELPED(function) ((__typeof__(function) *)find_in_helper(#function) ?: REAL(function))
+#define HELPED(function) ((__typeof__(function) *)find_next(#function))
 
 pid_t fork(void)
 {
