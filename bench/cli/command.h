@@ -30,10 +30,10 @@ GStrv subcommand_parse(const struct subcommand *subcommand, char **arguments,
 		       const GOptionEntry *entries, const GOptionEntry *more_entries,
 		       GError **error);
 
-extern const struct subcommand run_subcommand __attribute__((weak));
-extern const struct subcommand doctor_subcommand __attribute__((weak));
-extern const struct subcommand compare_subcommand __attribute__((weak));
-extern const struct subcommand report_subcommand __attribute__((weak));
-extern const struct subcommand cost_subcommand __attribute__((weak));
-extern const struct subcommand app_subcommand __attribute__((weak));
-extern const struct subcommand explain_subcommand __attribute__((weak));
+extern const struct subcommand run_subcommand;
+extern const struct subcommand doctor_subcommand;
+extern const struct subcommand compare_subcommand;
+extern const struct subcommand report_subcommand;
+extern const struct subcommand cost_subcommand;
+extern const struct subcommand app_subcommand;
+extern const struct subcommand explain_subcommand;

@@ -18,9 +18,8 @@ static void print_help(void)
 	puts("Usage: lttng-bench [COMMAND] [OPTION...]\n\n"
 	     "Measure what LTTng tracing costs on this machine. The default command is run.\n");
 	for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
-		if (subcommands[i])
-			printf("  %s %s\n      %s\n", subcommands[i]->name,
-			       subcommands[i]->arguments, subcommands[i]->summary);
+		printf("  %s %s\n      %s\n", subcommands[i]->name, subcommands[i]->arguments,
+		       subcommands[i]->summary);
 	puts("\nThe measuring commands share -o, --only, --cpus, --hotplug, --lava-output, --time and\n"
 	     "--precision. \"lttng-bench COMMAND --help\" lists every option; --version gives the version.\n\n"
 	     "Exit status: 0 success, 1 failure or invalid measurement, 2 misuse, 3 regression.");
@@ -40,7 +39,7 @@ static enum exit_status dispatch(char **arguments, GError **error)
 		return EXIT_STATUS_SUCCESS;
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
-		if (subcommands[i] && g_str_equal(first, subcommands[i]->name))
+		if (g_str_equal(first, subcommands[i]->name))
 			return subcommands[i]->run(arguments + 1, error);
 	return run_subcommand.run(arguments, error);
 }

@@ -196,9 +196,8 @@ static bool needs_more(struct subject *subject)
 	double loop_ns = cost->iteration_ns[LINEUP_BASELINE] /
 			 cost->paced.trial->benchmark->events_per_iteration;
 
-	return paced_lacks_passes(&cost->paced, METRIC_NS_PER_EVENT) ||
-	       enabled->high - enabled->estimate >
-		       POOR_SHARE * (fabs(enabled->estimate) + loop_ns / 10);
+	return enabled->high - enabled->estimate >
+	       POOR_SHARE * (fabs(enabled->estimate) + loop_ns / 10);
 }
 
 /* Trimmed means do not add up by themselves, so each run_time is made to agree with its cost. */

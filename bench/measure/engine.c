@@ -13,6 +13,7 @@
  */
 #define PASSES_TO_STOP_EARLY 10
 #define PRECISE_PASSES_TO_STOP 3
+#define SPOILED_PASSES_MAX 15
 #define EXTENDED_BUDGETS 4
 
 struct tally {
@@ -115,7 +116,7 @@ bool engine_measure(struct subject *subject, double budget_s, GError **error)
 			return false;
 		precise_passes = is_precise(subject) ? precise_passes + 1 : 0;
 	} while (precise_passes < PRECISE_PASSES_TO_STOP &&
-		 (tally.passes < PASSES_MIN ||
+		 (tally.passes < PASSES_MIN + MIN(subject->spoiled_passes, SPOILED_PASSES_MAX) ||
 		  has_time(subject, clock_seconds_since(start_ns) * (1 + 0.5 / tally.passes),
 			   budget_s)));
 

@@ -23,6 +23,8 @@ struct subject {
 	 */
 	unsigned int rounds;
 	const struct slice *slices;
+	unsigned int
+		spoiled_passes; /* Those that it could not record in full. Some are made up for. */
 };
 
 struct subject_ops {

@@ -30,11 +30,6 @@ static bool record(struct subject *subject, const struct slice *means, GError **
 	return true;
 }
 
-static bool needs_more(struct subject *subject)
-{
-	return paced_lacks_passes((struct paced_subject *)subject, METRIC_LATENCY_P50_NS);
-}
-
 /* The longest of all passes. It is one observation, and has no interval. */
 static void conclude_maximum(struct series *series)
 {
@@ -42,7 +37,7 @@ static void conclude_maximum(struct series *series)
 		gsl_stats_max(&g_array_index(series->passes, double, 0), 1, series->passes->len);
 }
 
-static const struct subject_ops ops = { paced_start, paced_run, record, paced_stop, needs_more };
+static const struct subject_ops ops = { paced_start, paced_run, record, paced_stop, NULL };
 
 bool trial_measure_latency(struct trial *trial, double budget_s, GError **error)
 {

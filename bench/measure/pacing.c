@@ -65,6 +65,7 @@ bool paced_run(struct subject *subject, struct slice *slices, size_t count, GErr
 {
 	struct paced_subject *paced = (struct paced_subject *)subject;
 	struct emitter *emitter = paced->trial->emitter;
+	bool spoiled = false;
 
 	if (!emitter->ops->run(emitter, slices, count, error))
 		return false;
@@ -79,10 +80,12 @@ bool paced_run(struct subject *subject, struct slice *slices, size_t count, GErr
 		     !session_loss(variant->session, &loss, error)))
 			return false;
 		paced->lossy[i] = loss.discarded_events > 0;
+		spoiled |= paced->lossy[i];
 		if (paced->lossy[i])
 			paced->slices[i].pause_ns =
 				CLAMP(4 * paced->slices[i].pause_ns, PAUSE_FIRST_NS, PAUSE_MAX_NS);
 	}
+	subject->spoiled_passes += spoiled;
 	return true;
 }
 
@@ -92,19 +95,11 @@ void paced_stop(struct subject *subject)
 		    subject->lineup->count);
 }
 
-bool paced_lacks_passes(const struct paced_subject *paced, enum metric_id metric)
-{
-	for (size_t i = LINEUP_ENABLED; i < paced->subject.lineup->count; i++)
-		if (trial_series(paced->trial, i, metric)->passes->len < PASSES_MIN)
-			return true;
-	return false;
-}
-
 bool paced_confirm(struct series *series)
 {
 	if (series->passes->len < PASSES_MIN)
 		series_invalidate(
 			series,
-			"events were discarded, which makes tracing look fast (use larger buffers, or a longer --time)");
+			"events were discarded, which makes tracing look fast (use larger buffers, or a faster disk for TMPDIR)");
 	return !series->invalid;
 }

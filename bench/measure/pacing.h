@@ -26,9 +26,6 @@ bool paced_start(struct subject *subject, GError **error);
 bool paced_run(struct subject *subject, struct slice *slices, size_t count, GError **error);
 void paced_stop(struct subject *subject);
 
-/* True while a variant's series of that metric rests on too few passes without loss. */
-bool paced_lacks_passes(const struct paced_subject *paced, enum metric_id metric);
-
 /* Marks a series invalid if it rests on too few passes without loss; returns whether it is valid.
  */
 bool paced_confirm(struct series *series);
