@@ -183,6 +183,9 @@ static const char *metric_label(const struct metric *metric)
 		{ "cpu_overhead_pct", "CPU overhead" },
 		{ "cpu_share_pct", "share of a CPU" },
 		{ "trace_bytes_per_s", "bandwidth" },
+		{ "call_site_bytes", "call site" },
+		{ "probe_bytes", "probe" },
+		{ "provider_bytes", "provider" },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)

@@ -63,8 +63,8 @@ static bool is_ready(const struct app *app, const struct launch *server, GError 
 		return port_accepts((uint16_t)ready->port) ||
 		       error_set(why, "port %u accepts no connection", ready->port);
 	if (ready->command) {
-		AUTO(launch)
-		check = start_outside(app, "the readiness check", ready->command, NULL, why);
+		AUTO(launch) check =
+			start_outside(app, "the readiness check", ready->command, NULL, why);
 
 		return check && launch_wait(check, app->bench->plan->timeout_s, NULL, why);
 	}
@@ -146,8 +146,8 @@ bool server_load(const struct app *app, struct launch *server, double limit_s,
 {
 	g_autoptr(GArray) cpus = find_spare_cpus(app->bench, error);
 	double cpu_before_s = launch_cpu_s(server);
-	AUTO(launch)
-	client = cpus ? start_outside(app, "the client", app->load->client, cpus, error) : NULL;
+	AUTO(launch) client =
+		cpus ? start_outside(app, "the client", app->load->client, cpus, error) : NULL;
 
 	if (!client)
 		return false;

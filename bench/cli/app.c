@@ -68,9 +68,8 @@ static enum exit_status measure_program(const struct measuring_options *options,
 	if (!plan || !figures_check_names(plan->server, error))
 		return EXIT_STATUS_USAGE;
 
-	AUTO(app_program)
-	program = app_program_create(program_options, options->operands, plan, options->timeout,
-				     error);
+	AUTO(app_program) program = app_program_create(program_options, options->operands, plan,
+						       options->timeout, error);
 	g_autoptr(GHashTable) loads = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	struct app_campaign own = {
 		.campaign = { .ops = &ops,
@@ -89,8 +88,8 @@ static enum exit_status run(char **arguments, GError **error)
 {
 	struct program_options program_options = { 0 };
 	g_autofree GOptionEntry *entries = program_option_entries(&program_options);
-	AUTO(measuring_options)
-	options = measuring_options_parse(&app_subcommand, arguments, entries, error);
+	AUTO(measuring_options) options =
+		measuring_options_parse(&app_subcommand, arguments, entries, error);
 	enum exit_status status = options && check_options(options, error)
 					  ? measure_program(options, &program_options, error)
 					  : EXIT_STATUS_USAGE;

@@ -65,8 +65,8 @@ static enum exit_status run(char **arguments, GError **error)
 		  "Print the resolved suite, and measure nothing", NULL },
 		G_OPTION_ENTRY_NULL,
 	};
-	AUTO(measuring_options)
-	options = measuring_options_parse(&run_subcommand, arguments, own, error);
+	AUTO(measuring_options) options =
+		measuring_options_parse(&run_subcommand, arguments, own, error);
 
 	if (!options || !take_suite_operand(options, error))
 		return EXIT_STATUS_USAGE;

@@ -22,10 +22,10 @@ static void assert_benchmarks(const struct plan *plan, const char *expected)
 
 static void every_top_level_key_reaches_the_plan(void **state)
 {
-	AUTO(plan)
-	plan = plan_from("{description: mine, benchmarks: [sha2, basic], cpus: [8, 1, 2, 8],"
-			 " hotplug: on, time: 300ms, precision: 1.5%, timeout: 2m,"
-			 " seed: 4294967295, latency: True, counters: [cycles, instructions]}");
+	AUTO(plan) plan =
+		plan_from("{description: mine, benchmarks: [sha2, basic], cpus: [8, 1, 2, 8],"
+			  " hotplug: on, time: 300ms, precision: 1.5%, timeout: 2m,"
+			  " seed: 4294967295, latency: True, counters: [cycles, instructions]}");
 
 	assert_string_equal(plan->description, "mine");
 	assert_benchmarks(plan, "sha2|basic");
@@ -40,12 +40,12 @@ static void every_top_level_key_reaches_the_plan(void **state)
 
 static void every_key_of_a_configuration_reaches_the_plan(void **state)
 {
-	AUTO(plan)
-	plan = plan_from("configurations:\n"
-			 "- {name: Small, mode: discard, buffers: per-pid, subbuf-size: 2M,"
-			 "   subbuf-count: 8, contexts: [vpid, '$app.My:Id'], filter: z > 0,"
-			 "   blocking-timeout: 5ms, env: {V: 1.10, Empty: '', E: a=b, On: yes}}\n"
-			 "- {name: plain}");
+	AUTO(plan) plan =
+		plan_from("configurations:\n"
+			  "- {name: Small, mode: discard, buffers: per-pid, subbuf-size: 2M,"
+			  "   subbuf-count: 8, contexts: [vpid, '$app.My:Id'], filter: z > 0,"
+			  "   blocking-timeout: 5ms, env: {V: 1.10, Empty: '', E: a=b, On: yes}}\n"
+			  "- {name: plain}");
 	const struct configuration *full = configuration(plan, 1), *plain = configuration(plan, 2);
 
 	assert_string_equal(configuration(plan, 0)->name, "tracing_enabled");
@@ -225,13 +225,12 @@ static void variables_that_would_not_do_what_they_say_are_refused(void **state)
 
 static void events_give_arguments_and_setup(void **state)
 {
-	AUTO(plan)
-	plan = plan_from("events:\n"
-			 "  shop:Order:\n"
-			 "    arguments: 7, \"card\"\n"
-			 "    setup: |\n"
-			 "      int a;\n"
-			 "      a = 1;\n");
+	AUTO(plan) plan = plan_from("events:\n"
+				    "  shop:Order:\n"
+				    "    arguments: 7, \"card\"\n"
+				    "    setup: |\n"
+				    "      int a;\n"
+				    "      a = 1;\n");
 	const struct event_call *call = g_hash_table_lookup(plan->event_calls, "shop:Order");
 
 	assert_string_equal(call->arguments, "7, \"card\"");

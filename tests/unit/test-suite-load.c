@@ -172,9 +172,9 @@ static void any_text_prints_back_unchanged(void **state)
 
 static void results_get_the_plan_without_its_secrets(void **state)
 {
-	AUTO(plan)
-	plan = plan_from("configurations: [{name: a, env: {DB_PASSWORD: s3cret, api_key: s3cret,"
-			 " LD_LIBRARY_PATH: /opt/new}}]");
+	AUTO(plan) plan =
+		plan_from("configurations: [{name: a, env: {DB_PASSWORD: s3cret, api_key: s3cret,"
+			  " LD_LIBRARY_PATH: /opt/new}}]");
 	json_auto_t *json = plan_to_json(plan);
 	g_autofree char *text = json_dumps(json, 0);
 

@@ -17,9 +17,9 @@ static void assert_load(const struct plan *plan, guint index, const char *name, 
 
 static void a_list_is_a_command_and_text_is_a_script(void **state)
 {
-	AUTO(plan)
-	plan = plan_from("server: {command: [s, --save, '', 010], ready: {command: a | b},"
-			 " client: c}");
+	AUTO(plan) plan =
+		plan_from("server: {command: [s, --save, '', 010], ready: {command: a | b},"
+			  " client: c}");
 
 	assert_strings(plan->server->command, "s|--save||010");
 	assert_strings(plan->server->ready.command, "/bin/sh|-c|a | b");
@@ -45,10 +45,10 @@ static void a_server_needs_a_command_a_client_and_one_readiness_check(void **sta
 
 static void the_sweep_is_every_combination(void **state)
 {
-	AUTO(plan)
-	plan = plan_from(SERVER "client: [c, '-c{connections}', '{duration}s', '{requests}']\n"
-				"  sweep: {connections: [1, 16], duration: [250ms, 1m], "
-				"requests: 1e12}");
+	AUTO(plan) plan =
+		plan_from(SERVER "client: [c, '-c{connections}', '{duration}s', '{requests}']\n"
+				 "  sweep: {connections: [1, 16], duration: [250ms, 1m], "
+				 "requests: 1e12}");
 
 	assert_int_equal(plan->server->loads->len, 4);
 	assert_load(plan, 0, "c1-d0_25-n1000000000000", "c|-c1|0.25s|1000000000000");
@@ -59,12 +59,11 @@ static void the_sweep_is_every_combination(void **state)
 
 static void rates_and_request_counts_follow_from_the_others(void **state)
 {
-	AUTO(plan)
-	down = plan_from(SERVER "client: ['{rate_per_connection}', '{requests}']\n"
-				"  sweep: {connections: 3, rate: 2000, duration: 2}");
-	AUTO(plan)
-	up = plan_from(SERVER "client: ['{rate}', '{requests}']\n"
-			      "  sweep: {connections: 3, rate-per-connection: 50, duration: 2}");
+	AUTO(plan) down = plan_from(SERVER "client: ['{rate_per_connection}', '{requests}']\n"
+					   "  sweep: {connections: 3, rate: 2000, duration: 2}");
+	AUTO(plan) up =
+		plan_from(SERVER "client: ['{rate}', '{requests}']\n"
+				 "  sweep: {connections: 3, rate-per-connection: 50, duration: 2}");
 
 	assert_load(down, 0, "c3-r2000-d2", "667|4000");
 	assert_load(up, 0, "c3-rc50-d2", "150|300");
@@ -72,10 +71,9 @@ static void rates_and_request_counts_follow_from_the_others(void **state)
 
 static void the_longest_load_name_is_still_safe(void **state)
 {
-	AUTO(plan)
-	plan = plan_from(SERVER "client: c {rate} {duration} {requests}\n"
-				"  sweep: {connections: 1e6, rate-per-connection: 1e9, "
-				"duration: 86399.9991, requests: 1e12}");
+	AUTO(plan) plan = plan_from(SERVER "client: c {rate} {duration} {requests}\n"
+					   "  sweep: {connections: 1e6, rate-per-connection: 1e9, "
+					   "duration: 86399.9991, requests: 1e12}");
 	const struct load *load = plan->server->loads->pdata[0];
 	g_autofree char *name = g_strconcat("app-", load->name, NULL);
 
@@ -113,11 +111,11 @@ static void a_bad_sweep_is_refused(void **state)
 
 static void a_metric_has_a_pattern_a_unit_and_a_direction(void **state)
 {
-	AUTO(plan)
-	plan = plan_from(WITH_CLIENT "metrics:\n"
-				     "  - {name: speed, pattern: '^(\\S+) rps', unit: req/s, "
-				     "better: higher}\n"
-				     "  - {name: p99, pattern: (.), unit: ms, better: lower}");
+	AUTO(plan) plan =
+		plan_from(WITH_CLIENT "metrics:\n"
+				      "  - {name: speed, pattern: '^(\\S+) rps', unit: req/s, "
+				      "better: higher}\n"
+				      "  - {name: p99, pattern: (.), unit: ms, better: lower}");
 	const struct client_metric *speed = plan->server->metrics->pdata[0];
 	const struct client_metric *p99 = plan->server->metrics->pdata[1];
 
