@@ -16,7 +16,7 @@ report() {
 	jq -rs "$STATISTICS"' def of(metric): .average["1_cpus"]["basic.tracing_enabled." + metric];'"$1" "${@:2}"
 }
 
-count=(--parts instructions --time 0.2)
+count=(--parts instructions)
 for run in 1 2 3; do
 	explain "whole.$run"
 done

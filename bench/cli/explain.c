@@ -54,8 +54,9 @@ static bool measure_built_in(struct campaign *campaign, struct workbench *bench,
 	bool loop = !kernel && benchmark->kind != BENCHMARK_STARTUP;
 	struct emitter *emitter = kernel ? kernel_emitter_create(bench->cpus, bench->cpu_count)
 					 : ust_emitter_create(bench, benchmark);
-	bool ok = trial_measure(bench, benchmark, emitter, explanation_cost_budget_s(bench->plan),
-				true, error);
+	bool ok = trial_measure(bench, benchmark, emitter,
+				explanation_cost_budget_s(&explain->explanation, bench->plan), true,
+				error);
 
 	emitter->ops->destroy(emitter);
 	if (!loop)
@@ -173,6 +174,11 @@ static bool choose_program(struct explain *explain, GError **error)
 	return explain->program != NULL;
 }
 
+static void conclude(struct campaign *campaign)
+{
+	explanation_conclude(&((struct explain *)campaign)->explanation, campaign->results);
+}
+
 /* How many arguments follow "--"; or -1 without one. */
 static int count_command(char **arguments)
 {
@@ -196,11 +202,14 @@ static bool has_program_options(const struct program_options *options)
 
 static bool choose_subject(struct explain *explain, char **arguments, GError **error)
 {
-	static const struct campaign_ops built_in_ops = { .measure = measure_built_in };
+	static const struct campaign_ops built_in_ops = { .measure = measure_built_in,
+							  .conclude = conclude };
 	static const struct campaign_ops provider_ops = { .prepare = prepare_provider,
-							  .measure = measure_event };
+							  .measure = measure_event,
+							  .conclude = conclude };
 	static const struct campaign_ops program_ops = { .prepare = prepare_program,
-							 .measure = measure_program };
+							 .measure = measure_program,
+							 .conclude = conclude };
 	struct campaign *campaign = &explain->campaign;
 	char **operands = campaign->options->operands;
 	int count = (int)g_strv_length(operands), command = count_command(arguments);
@@ -228,7 +237,7 @@ static enum exit_status parse_and_run(struct explain *explain, char **arguments,
 	g_autofree char *parts = NULL, *order = NULL;
 	const GOptionEntry own[] = {
 		{ "parts", 0, 0, G_OPTION_ARG_FILENAME, &parts,
-		  "Only some of counters,instructions,profile,size", "LIST" },
+		  "Only some of cost,counters,instructions,profile,size", "LIST" },
 		{ "order", 0, 0, G_OPTION_ARG_FILENAME, &order,
 		  "Sort the order file by first-call (default) or frequency", "ORDER" },
 		PROVIDER_OPTION_ENTRIES(explain->provider_options),
@@ -245,7 +254,7 @@ static enum exit_status parse_and_run(struct explain *explain, char **arguments,
 	AUTO(plan) plan = options ? measuring_options_plan(options, error) : NULL;
 
 	explain->campaign = (struct campaign){ .options = options, .plan = plan };
-	if (!plan || !explanation_init(&explain->explanation, parts, order, error) ||
+	if (!plan || !explanation_init(&explain->explanation, plan, parts, order, error) ||
 	    !counters_check(plan, error) || !choose_subject(explain, arguments, error))
 		return EXIT_STATUS_USAGE;
 	return campaign_run(&explain->campaign, error);

@@ -11,6 +11,9 @@
 #define COUNTERS_SHARE 0.2
 #define PROFILE_SHARE 0.55
 
+/* Where the cost is not wanted, it is measured only to prove that events are recorded. */
+#define PROOF_BUDGET_S 0.05
+
 static int choose(const char *flag, const char *typed, const char *const *words, GError **error)
 {
 	int index = spelling_find(typed, words);
@@ -21,10 +24,11 @@ static int choose(const char *flag, const char *typed, const char *const *words,
 	return index;
 }
 
-bool explanation_init(struct explanation *explanation, const char *parts, const char *order,
-		      GError **error)
+bool explanation_init(struct explanation *explanation, const struct plan *plan, const char *parts,
+		      const char *order, GError **error)
 {
-	static const char *const part_words[] = { [EXPLAIN_COUNTERS] = "counters",
+	static const char *const part_words[] = { [EXPLAIN_COST] = "cost",
+						  [EXPLAIN_COUNTERS] = "counters",
 						  [EXPLAIN_INSTRUCTIONS] = "instructions",
 						  [EXPLAIN_PROFILE] = "profile",
 						  [EXPLAIN_SIZE] = "size",
@@ -46,6 +50,9 @@ bool explanation_init(struct explanation *explanation, const char *parts, const 
 			return false;
 		explanation->wanted[index] = true;
 	}
+	explanation->wanted[EXPLAIN_COST] |= explanation->wanted[EXPLAIN_PROFILE] ||
+					     explanation->wanted[EXPLAIN_COUNTERS] ||
+					     plan->counters;
 	return true;
 }
 
@@ -54,9 +61,32 @@ double explanation_budget_s(const struct plan *plan)
 	return plan_budget_s(plan) * (plan->time_s > 0 ? 1 : DEFAULT_BUDGETS);
 }
 
-double explanation_cost_budget_s(const struct plan *plan)
+double explanation_cost_budget_s(const struct explanation *explanation, const struct plan *plan)
 {
-	return COST_SHARE * explanation_budget_s(plan);
+	return explanation->wanted[EXPLAIN_COST] ? COST_SHARE * explanation_budget_s(plan)
+						 : PROOF_BUDGET_S;
+}
+
+static bool is_estimate(const struct series *series)
+{
+	return !series->invalid && series->passes->len > 1;
+}
+
+static int estimates_last(const void *a, const void *b)
+{
+	return is_estimate(*(struct series *const *)a) - is_estimate(*(struct series *const *)b);
+}
+
+void explanation_conclude(const struct explanation *explanation, struct results *results)
+{
+	guint kept = 0;
+
+	if (explanation->wanted[EXPLAIN_COST])
+		return;
+	g_ptr_array_sort(results->series, estimates_last);
+	while (kept < results->series->len && !is_estimate(results->series->pdata[kept]))
+		kept++;
+	results_truncate(results, kept);
 }
 
 bool explanation_add(const struct explanation *explanation, struct specimen *specimen,

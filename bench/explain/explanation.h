@@ -5,6 +5,7 @@
 #include "explain/instructions.h"
 
 enum explanation_part {
+	EXPLAIN_COST,
 	EXPLAIN_COUNTERS,
 	EXPLAIN_INSTRUCTIONS,
 	EXPLAIN_PROFILE,
@@ -18,13 +19,16 @@ struct explanation {
 };
 
 /* From the texts of --parts and --order, which may be NULL. Misuse is ERROR_USAGE. */
-bool explanation_init(struct explanation *explanation, const char *parts, const char *order,
-		      GError **error);
+bool explanation_init(struct explanation *explanation, const struct plan *plan, const char *parts,
+		      const char *order, GError **error);
 
 /* The time for the cost itself, and for that with the parts that take a budget. */
-double explanation_cost_budget_s(const struct plan *plan);
+double explanation_cost_budget_s(const struct explanation *explanation, const struct plan *plan);
 double explanation_budget_s(const struct plan *plan);
 
 /* Adds each wanted part but the code size, or a warning that says why it cannot. */
 bool explanation_add(const struct explanation *explanation, struct specimen *specimen,
 		     struct output *output, GError **error);
+
+/* Unless the cost is wanted, drops whatever was timed, so that no noise can move a gate. */
+void explanation_conclude(const struct explanation *explanation, struct results *results);

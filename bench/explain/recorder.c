@@ -2,9 +2,11 @@
 #include "explain/recorder.h"
 
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 
 #include "base/interrupt.h"
 #include "base/process-tree.h"
@@ -63,6 +65,22 @@ static bool await_sampling(const struct recorder *recorder, GError **error)
 	return report_refusal(recorder, "record did not start", error);
 }
 
+/*
+ * Making a user namespace gave us capabilities that perf does not inherit, and no process may watch
+ * one that has more than itself. They have served their purpose by now.
+ */
+static void shed_capabilities(void)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3];
+
+	if (geteuid() == 0 || syscall(SYS_capget, &header, sets))
+		return;
+	for (size_t i = 0; i < G_N_ELEMENTS(sets); i++)
+		sets[i].effective = sets[i].permitted &= sets[i].inheritable;
+	syscall(SYS_capset, &header, sets);
+}
+
 struct recorder *recorder_start(const struct recorder_settings *settings, GError **error)
 {
 	AUTO(recorder) recorder = g_new(struct recorder, 1);
@@ -109,6 +127,7 @@ struct recorder *recorder_start(const struct recorder_settings *settings, GError
 		error_errno(error, "cannot start perf");
 		return NULL;
 	}
+	shed_capabilities();
 	recorder->control_fd = ends[0];
 	recorder->tree = process_tree_start(&(struct command){ .argv = argv,
 							       .env = recorder->env,

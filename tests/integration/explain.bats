@@ -46,7 +46,7 @@ lacks_key() {
 	grep -q profile_ring_buffer report.html
 	grep -qE '^workload_run;lttng_ust__event_probe__lttng_bench___sum;.* [0-9]+$' $KEY.folded
 	xmllint --noout $KEY.svg
-	[[ $(head -2 $KEY.order) == workload_run$'\n'lttng_ust__event_probe__lttng_bench___sum ]]
+	[[ $(<$KEY.order) == *workload_run*lttng_ust__event_probe__lttng_bench___sum*sched_getcpu* ]]
 	[[ $(stat -c %a 1_cpus.basic.perf.data) == 600 ]]
 	perf report --stdio --no-children -g none -i 1_cpus.basic.perf.data | grep -q liblttng-ust
 	if ! value $KEY.cycles_per_event; then
@@ -65,6 +65,7 @@ lacks_key() {
 		$(value $KEY.instructions_per_event short/benchmarks.json) - 200 | fabs < 0.5"
 	json '.details["1_cpus"].basic.instructions.tracing_enabled.blocks[0]
 		| .function == "long_getcpu" and .length > 200' long/benchmarks.json
+	(cd long && lacks_key "ns_per_event|run_time")
 	run -3 "$BENCH" compare short/benchmarks.json long/benchmarks.json
 	[[ $output =~ regression\ +$KEY.instructions_per_event ]]
 }
