@@ -12,6 +12,7 @@
 #define FUNCTIONS_SAVED 100
 /* Fewer say nothing. They still count in the total. */
 #define SAMPLES_MIN 10
+#define NORMAL_95 1.96
 #define MISMATCH_SHARE 0.1
 #define LIBRARY_NAME_MAX 36
 
@@ -131,8 +132,14 @@ static GPtrArray *rank(const struct breakdown *breakdown, GHashTable *tally)
 		struct entry *entry = node->data;
 
 		entry->estimate = estimate_location(entry->ns, breakdown->passes);
-		if (entry->samples >= SAMPLES_MIN)
-			g_ptr_array_add(ranked, entry);
+		if (entry->samples < SAMPLES_MIN)
+			continue;
+		/* Passes of a few samples each can agree exactly by chance. Counting has its own
+		 * error. */
+		entry->estimate.half_width =
+			fmax(entry->estimate.half_width,
+			     NORMAL_95 * fabs(entry->estimate.value) / sqrt(entry->samples));
+		g_ptr_array_add(ranked, entry);
 	}
 	g_ptr_array_sort(ranked, by_time);
 	return ranked;
@@ -146,11 +153,13 @@ static void record_metrics(const struct breakdown *breakdown, GHashTable *tally)
 	for (guint i = 0; i < ranked->len; i++) {
 		const struct entry *entry = ranked->pdata[i];
 		const struct metric metric = { entry->key, "ns/event", WORSE_NEITHER, 0.5, true };
+		struct series *series =
+			exhibit_series(breakdown->specimen, breakdown->variant, &metric);
 
 		for (size_t pass = 0; pass < breakdown->passes; pass++)
-			series_add_pass(
-				exhibit_series(breakdown->specimen, breakdown->variant, &metric),
-				entry->ns[pass]);
+			series_add_pass(series, entry->ns[pass]);
+		series->low = series->estimate - entry->estimate.half_width;
+		series->high = series->estimate + entry->estimate.half_width;
 	}
 }
 

@@ -6,10 +6,10 @@
 #include "suite/spelling.h"
 
 /* Without --time, an explanation gets this many of run's budgets. They are shared out so: */
-#define DEFAULT_BUDGETS 6
-#define COST_SHARE 0.25
-#define COUNTERS_SHARE 0.2
-#define PROFILE_SHARE 0.55
+#define DEFAULT_BUDGETS 10
+#define COST_SHARE 0.2
+#define COUNTERS_SHARE 0.15
+#define PROFILE_SHARE 0.65
 
 /* Where the cost is not wanted, it is measured only to prove that events are recorded. */
 #define PROOF_BUDGET_S 0.05

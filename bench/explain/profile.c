@@ -11,7 +11,7 @@
 #include "measure/engine.h"
 
 /* The profile holds the few microseconds that each sample costs. Odd, to keep step with nothing. */
-#define FREQUENCY_HZ 1999
+#define FREQUENCY_HZ 1201
 #define FREQUENCY_HZ_MIN 19
 /* Each takes a copy of the stack, so these bound the raw profile. */
 #define SAMPLES_MAX 20000

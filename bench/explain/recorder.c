@@ -12,7 +12,7 @@
 #include "base/process-tree.h"
 #include "explain/perf-event.h"
 
-#define QUOTED_LOG_BYTES 600
+#define QUOTED_LOG_BYTES 1500
 /* Unwinding thousands of stacks takes a slow board long. */
 #define SCRIPT_TIMEOUTS 20
 
@@ -112,6 +112,7 @@ struct recorder *recorder_start(const struct recorder_settings *settings, GError
 				     pid,
 				     "--output",
 				     settings->path,
+				     settings->kernel ? NULL : "--user-callchains",
 				     NULL };
 	int ends[2];
 

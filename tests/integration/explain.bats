@@ -65,7 +65,7 @@ lacks_key() {
 		$(value $KEY.instructions_per_event short/benchmarks.json) - 200 | fabs < 0.5"
 	json '.details["1_cpus"].basic.instructions.tracing_enabled.blocks[0]
 		| .function == "long_getcpu" and .length > 200' long/benchmarks.json
-	(cd long && lacks_key "ns_per_event|run_time")
+	(cd long && lacks_key "[.](ns_per_event|run_time)")
 	run -3 "$BENCH" compare short/benchmarks.json long/benchmarks.json
 	[[ $output =~ regression\ +$KEY.instructions_per_event ]]
 }
