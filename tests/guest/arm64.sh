@@ -5,16 +5,19 @@ set -eu
 
 build=$1
 shift
+status=0
 [ "$(uname -m)" = aarch64 ]
 for test; do
-	if ! "$test" >/tmp/log 2>&1; then
+	if "$test" >/tmp/log 2>&1; then
+		echo "${test##*/}: $(grep PASSED /tmp/log)"
+	else
 		cat /tmp/log
-		exit 1
+		status=1
 	fi
-	echo "${test##*/}: $(grep PASSED /tmp/log)"
 done
 "$build/bin/lttng-bench" --only basic --cpus 2 --time 0.5 --timeout 120 -o /tmp/results
 jq -e '.complete and .platform.machine == "aarch64" and
 	(.details["2_cpus"].basic.proof.tracing_enabled | .emitted > 0 and .read_back == .emitted) and
 	(.average["2_cpus"] | .["basic.tracing_enabled.ns_per_event"] > .["basic.tracing_disabled.ns_per_event"])' \
 	/tmp/results/benchmarks.json
+exit "$status"

@@ -135,7 +135,8 @@ survives_signal() {
 @test "so does the next run, which then has every CPU" {
 	start_sweep
 	kill_runner_and_guardians
-	"$BENCH" --only basic --cpus 4 "${QUICK[@]}"
+	"$BENCH" --only basic --cpus 1 "${QUICK[@]}"
+	jq -e '.cpus["1_cpus"].online == "0-3"' benchmarks.json
 	comes_back
 }
 
