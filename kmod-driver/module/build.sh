@@ -38,5 +38,6 @@ if [ -f "$lttng/src/Module.symvers" ]; then
 else
 	installed_symbols
 fi >"$here/lttng.symvers"
-exec make -C "$kdir" M="$here" LTTNG_MODULES_DIR="$lttng" \
+# BTF is of no use here, and would need pahole.
+exec make -C "$kdir" M="$here" LTTNG_MODULES_DIR="$lttng" CONFIG_DEBUG_INFO_BTF_MODULES= \
 	KBUILD_EXTRA_SYMBOLS="$here/lttng.symvers" "$@" modules

@@ -25,7 +25,7 @@ $(ARM64)/release: tests/guest/kernel.sh
 ARM64_UNIT_TESTS = $(UNIT_TESTS:$(BUILD)/%=$(ARM64)/build/%)
 
 .PHONY: check-arm64 check-32bit
-check-arm64: $(ARM64)/release
+check-arm64: check-32bit $(ARM64)/release
 	@$(call sysroot,$(ARM64),arm64,$(ARM64_PACKAGES))
 	+$(call cross,$(ARM64),aarch64-linux-gnu,-O2) all $(ARM64_UNIT_TESTS)
 	BUILD=$(BUILD) tests/guest/boot.sh $(ARM64) arm64 $(ARM64)/sysroot \

@@ -26,8 +26,9 @@ for share in "root:$root" "project:$PWD" "build:$BUILD" "modules:$folder/root/li
 	machine+=(-virtfs "local,path=${path//,/,,},mount_tag=${share%%:*},security_model=none,readonly=on,multidevs=remap")
 done
 
+# One host thread for all CPUs is no slower, as workers spin at barriers, and bears a busy host.
 : >"$work/status"
-timeout --foreground "${GUEST_TIMEOUT_S:-900}" "${machine[@]}" -accel "tcg,thread=${THREAD:-multi}" -m 2048 \
+timeout --foreground "${GUEST_TIMEOUT_S:-900}" "${machine[@]}" -accel "tcg,thread=${GUEST_THREADS:-single}" -m 2048 \
 	-nodefaults -nic none -display none -no-reboot -kernel "$folder/vmlinuz" -initrd "$work/initrd" \
 	-append "console=$console quiet panic=-1 oops=panic mitigations=off lttng_bench_guest=1" \
 	-serial "file:$folder/console.log" -device virtio-serial-pci \
