@@ -7,7 +7,6 @@
 #include "base/clock.h"
 #include "base/process.h"
 #include "reporters/format.h"
-#include "reporters/reporter.h"
 #include "results/json.h"
 
 #define PROGRAM "lava-test-case"
@@ -40,8 +39,10 @@ static void add_call(GPtrArray *calls, const struct results *results, const char
 }
 
 /* Each a GStrv. */
-static GPtrArray *calls_for(const struct results *results)
+static GPtrArray *calls_for(const struct report *report)
 {
+	const struct results *results = report_latest(report);
+	const struct comparison *comparison = report->comparison;
 	GPtrArray *calls = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
 	g_autoptr(GPtrArray) order = report_order(results);
 
@@ -58,6 +59,12 @@ static GPtrArray *calls_for(const struct results *results)
 	/* Otherwise a run that was cut short would show only passes. */
 	if (!results->complete)
 		add_call(calls, results, "complete", "fail", NULL);
+	if (comparison)
+		add_call(calls, results, "comparison",
+			 comparison->counts[VERDICT_REGRESSION] || comparison_failure(comparison)
+				 ? "fail"
+				 : "pass",
+			 NULL);
 	return calls;
 }
 
@@ -95,9 +102,9 @@ static bool run_call(const struct command *command, GError **error)
 	return status == 0 || error_set(error, PROGRAM " %s", description);
 }
 
-bool lava_send(const char *program, const struct results *results, GError **error)
+bool lava_send(const char *program, const struct report *report, GError **error)
 {
-	g_autoptr(GPtrArray) calls = calls_for(results);
+	g_autoptr(GPtrArray) calls = calls_for(report);
 	g_auto(GStrv) env = g_get_environ();
 
 	for (size_t i = 0; i < G_N_ELEMENTS(leaking_variables); i++)
@@ -121,7 +128,7 @@ bool lava_send(const char *program, const struct results *results, GError **erro
 /* As text, the calls are a shell script. */
 static void write_lava(const struct report *report, GString *out)
 {
-	g_autoptr(GPtrArray) calls = calls_for(report_latest(report));
+	g_autoptr(GPtrArray) calls = calls_for(report);
 
 	for (guint i = 0; i < calls->len; i++) {
 		for (char **word = calls->pdata[i]; *word; word++) {

@@ -10,6 +10,7 @@
 
 struct output {
 	struct folder *folder;
+	char *results_path;
 	char *lava_program; /* Or NULL. */
 	GPtrArray *formats; /* const struct reporter */
 };
@@ -33,6 +34,7 @@ struct output *output_open(const char *folder, bool lava, GError **error)
 {
 	AUTO(output) output = g_new0(struct output, 1);
 
+	output->results_path = g_build_filename(folder ?: ".", RESULTS_FILE_NAME, NULL);
 	output->formats = g_ptr_array_new();
 	if (lava) {
 		output->lava_program = lava_find(error);
@@ -102,9 +104,11 @@ bool output_write(struct output *output, const struct results *results,
 		text_reporter.write(&report, text);
 	fputs(text->str, stdout);
 	fflush(stdout);
+	if (saved && has_a_number(results))
+		fprintf(stderr, "Saved %s\n", output->results_path);
 
 	bool sent = !output->lava_program ||
-		    lava_send(output->lava_program, results, saved ? error : NULL);
+		    lava_send(output->lava_program, &report, saved ? error : NULL);
 
 	return saved && sent;
 }
@@ -125,5 +129,6 @@ void output_close(struct output *output)
 	folder_close(output->folder);
 	g_ptr_array_unref(output->formats);
 	g_free(output->lava_program);
+	g_free(output->results_path);
 	g_free(output);
 }

@@ -48,16 +48,6 @@ static bool measure(struct campaign *campaign, struct workbench *bench, const ch
 	       ok;
 }
 
-static bool check_options(const struct measuring_options *options, GError **error)
-{
-	const char *unused = options->only	 ? "only"
-			     : options->latency	 ? "latency"
-			     : options->counters ? "counters"
-						 : NULL;
-
-	return !unused || error_usage(error, "--%s does not apply to app", unused);
-}
-
 static enum exit_status measure_program(const struct measuring_options *options,
 					const struct program_options *program_options,
 					GError **error)
@@ -90,17 +80,17 @@ static enum exit_status run(char **arguments, GError **error)
 	g_autofree GOptionEntry *entries = program_option_entries(&program_options);
 	AUTO(measuring_options) options =
 		measuring_options_parse(&app_subcommand, arguments, entries, error);
-	enum exit_status status = options && check_options(options, error)
-					  ? measure_program(options, &program_options, error)
-					  : EXIT_STATUS_USAGE;
+	enum exit_status status =
+		options ? measure_program(options, &program_options, error) : EXIT_STATUS_USAGE;
 
 	program_options_clear(&program_options);
 	return status;
 }
 
 const struct subcommand app_subcommand = {
-	"app",
-	"-- COMMAND...",
-	"Measure what tracing adds to your own program, or to a suite's server.",
-	run,
+	.name = "app",
+	.arguments = "-- COMMAND...",
+	.summary = "Measure what tracing adds to your own program, or to a suite's server.",
+	.run = run,
+	.left_out = (const char *const[]){ "only", "latency", "counters", NULL },
 };

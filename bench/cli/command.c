@@ -9,6 +9,17 @@ static void print_as_is(const char *text)
 	fputs(text, stdout);
 }
 
+static void add_entries(GOptionContext *context, const struct subcommand *subcommand,
+			const GOptionEntry *entries)
+{
+	for (; entries && entries->long_name; entries++)
+		if (!subcommand->left_out ||
+		    !g_strv_contains(subcommand->left_out, entries->long_name))
+			g_option_context_add_main_entries(
+				context, (const GOptionEntry[]){ *entries, G_OPTION_ENTRY_NULL },
+				NULL);
+}
+
 GStrv subcommand_parse(const struct subcommand *subcommand, char **arguments,
 		       const GOptionEntry *entries, const GOptionEntry *more_entries,
 		       GError **error)
@@ -27,9 +38,8 @@ GStrv subcommand_parse(const struct subcommand *subcommand, char **arguments,
 	g_set_print_handler(print_as_is);
 	g_set_prgname(usage);
 	g_option_context_set_summary(context, subcommand->summary);
-	g_option_context_add_main_entries(context, entries, NULL);
-	if (more_entries)
-		g_option_context_add_main_entries(context, more_entries, NULL);
+	add_entries(context, subcommand, entries);
+	add_entries(context, subcommand, more_entries);
 	g_option_context_add_main_entries(context, rest, NULL);
 	g_strv_builder_add(builder, usage);
 	g_strv_builder_addv(builder, (const char **)arguments);

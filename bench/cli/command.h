@@ -19,6 +19,8 @@ struct subcommand {
 	 * and takes the exit status from it.
 	 */
 	enum exit_status (*run)(char **arguments, GError **error);
+	/* Shared options that it does not take, ending with NULL; or NULL. */
+	const char *const *left_out;
 };
 
 /*

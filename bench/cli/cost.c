@@ -60,12 +60,10 @@ static bool parse_rate(const char *text, double *rate, GError **error)
 
 static bool check_options(const struct measuring_options *options, GError **error)
 {
-	if (g_strv_length(options->operands) != 1)
-		return error_usage(
-			error,
-			"give one provider header or .tp file (see \"lttng-bench cost --help\")");
-	return !options->only ||
-	       error_usage(error, "--only names built-in benchmarks; choose events with --event");
+	return g_strv_length(options->operands) == 1 ||
+	       error_usage(
+		       error,
+		       "give one provider header or .tp file (see \"lttng-bench cost --help\")");
 }
 
 static enum exit_status run(char **arguments, GError **error)
@@ -102,8 +100,9 @@ static enum exit_status run(char **arguments, GError **error)
 }
 
 const struct subcommand cost_subcommand = {
-	"cost",
-	"PROVIDER",
-	"Price each event of a provider header or .tp file.",
-	run,
+	.name = "cost",
+	.arguments = "PROVIDER",
+	.summary = "Price each event of a provider header or .tp file.",
+	.run = run,
+	.left_out = (const char *const[]){ "only", "counters", NULL },
 };

@@ -275,8 +275,8 @@ static enum exit_status run(char **arguments, GError **error)
 }
 
 const struct subcommand explain_subcommand = {
-	"explain",
-	"BENCHMARK... | PROVIDER | -- COMMAND...",
-	"Show where the cost goes: a profile, instructions, counters and code size.",
-	run,
+	.name = "explain",
+	.arguments = "BENCHMARK... | PROVIDER | -- COMMAND...",
+	.summary = "Show where the cost goes: a profile, instructions, counters and code size.",
+	.run = run,
 };

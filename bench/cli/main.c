@@ -7,6 +7,7 @@
 #include "base/interrupt.h"
 #include "base/paths.h"
 #include "cli/command.h"
+#include "suite/spelling.h"
 
 static const struct subcommand *const subcommands[] = {
 	&run_subcommand,  &doctor_subcommand, &compare_subcommand, &report_subcommand,
@@ -20,8 +21,9 @@ static void print_help(void)
 	for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
 		printf("  %s %s\n      %s\n", subcommands[i]->name, subcommands[i]->arguments,
 		       subcommands[i]->summary);
-	puts("\nThe measuring commands share -o, --only, --cpus, --hotplug, --lava-output, --time and\n"
-	     "--precision. \"lttng-bench COMMAND --help\" lists every option; --version gives the version.\n\n"
+	puts("\nOptions of run include -o DIR, --only LIST, --cpus LIST, --hotplug, --lava-output,\n"
+	     "--time SECONDS and --precision PERCENT. \"lttng-bench COMMAND --help\" lists them all, and\n"
+	     "--version gives the version.\n\n"
 	     "Exit status: 0 success, 1 failure or invalid measurement, 2 misuse, 3 regression.");
 }
 
@@ -38,9 +40,23 @@ static enum exit_status dispatch(char **arguments, GError **error)
 		puts("lttng-bench " VERSION);
 		return EXIT_STATUS_SUCCESS;
 	}
-	for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
+
+	const char *names[G_N_ELEMENTS(subcommands) + 1] = { NULL };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++) {
 		if (g_str_equal(first, subcommands[i]->name))
 			return subcommands[i]->run(arguments + 1, error);
+		names[i] = subcommands[i]->name;
+	}
+
+	const char *meant = g_ascii_isalpha(*first) && !strpbrk(first, "./")
+				    ? spelling_nearest(first, names)
+				    : NULL;
+
+	if (meant && !g_file_test(first, G_FILE_TEST_EXISTS)) {
+		error_usage(error, "unknown command \"%s\"; did you mean \"%s\"?", first, meant);
+		return EXIT_STATUS_USAGE;
+	}
 	return run_subcommand.run(arguments, error);
 }
 

@@ -25,6 +25,17 @@ static const struct reporter *choose_reporter(const struct publication *publicat
 {
 	const char *ending = publication->output ? strrchr(publication->output, '.') : NULL;
 
+	if (ending && !g_ascii_strcasecmp(ending, ".json")) {
+		error_usage(error,
+			    "cannot write %s: no report is JSON, and it could replace a result",
+			    publication->output);
+		return NULL;
+	}
+	if (publication->format && strchr(publication->format, ',')) {
+		error_usage(error, "--format takes one format here, not \"%s\"",
+			    publication->format);
+		return NULL;
+	}
 	if (publication->format)
 		return reporter_find(publication->format, error);
 	for (size_t i = 0; ending && reporters[i]; i++)
@@ -53,6 +64,11 @@ bool publication_parse(struct publication *publication, const struct subcommand 
 	if (g_strv_length(publication->paths) < paths_min)
 		return error_usage(error, "too few results; usage: lttng-bench %s %s",
 				   subcommand->name, subcommand->arguments);
+	for (char **path = publication->paths; *path; path++) {
+		g_autofree char *given = *path;
+
+		*path = results_path(given);
+	}
 	publication->reporter = choose_reporter(publication, error);
 	return publication->reporter &&
 	       threshold_parse(publication->threshold, &publication->threshold_pct, error);

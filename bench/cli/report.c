@@ -67,14 +67,18 @@ static struct comparison *judge_latest(const struct publication *publication)
 				 publication->threshold_pct);
 }
 
-static bool send_to_lava(const GPtrArray *results, enum report_kind kind, GError **error)
+static bool send_to_lava(const GPtrArray *results, struct report report, GError **error)
 {
-	if (kind == REPORT_BOARDS)
+	const struct report_entry latest = { .results = results->pdata[results->len - 1] };
+
+	if (report.kind == REPORT_BOARDS)
 		return error_usage(error, "--lava-output takes the results of one machine");
 
 	g_autofree char *program = lava_find(error);
 
-	return program && lava_send(program, results->pdata[results->len - 1], error);
+	report.entries = &latest;
+	report.count = 1;
+	return program && lava_send(program, &report, error);
 }
 
 static bool write_report(struct publication *publication, const char *wanted_kind, bool lava,
@@ -93,7 +97,7 @@ static bool write_report(struct publication *publication, const char *wanted_kin
 		report.comparison = comparison = judge_latest(publication);
 	}
 	return publication_write(publication, report, error) &&
-	       (!lava || send_to_lava(publication->results, report.kind, error));
+	       (!lava || send_to_lava(publication->results, report, error));
 }
 
 static enum exit_status run_report(char **arguments, GError **error)

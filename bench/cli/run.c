@@ -91,8 +91,8 @@ static enum exit_status run(char **arguments, GError **error)
 }
 
 const struct subcommand run_subcommand = {
-	"run",
-	"[SUITE]",
-	"Run the built-in suite, a ready one by name, or a YAML file.",
-	run,
+	.name = "run",
+	.arguments = "[SUITE]",
+	.summary = "Run the built-in suite, a ready one by name, or a YAML file.",
+	.run = run,
 };

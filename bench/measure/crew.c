@@ -155,12 +155,19 @@ bool crew_check_state(struct crew *crew, size_t variant, enum tracing_state stat
 	if (!daemon_check(crew->bench->daemon, error))
 		return false;
 	if (!traced)
-		return error_set(error, "a %s worker was traced, by a session that is not ours",
+		return error_set(error,
+				 "a worker of \"%s\" was traced, by a session that is not ours",
 				 checked->name);
+
+	GStrv contexts = checked->configuration->contexts;
+	g_autofree char *names = contexts ? g_strjoinv(", ", contexts) : NULL;
+
 	return error_set(
 		error,
-		"a %s worker was not traced: it lost lttng-sessiond, or LTTng could not set up its buffers or contexts",
-		checked->name);
+		"a worker of \"%s\" was not traced: LTTng could not set up its buffers (is /dev/shm full?)%s%s%s",
+		checked->name, names ? " or one of its contexts, " : "", names ?: "",
+		names && strstr(names, "perf") ? " (a hardware counter needs a PMU, and permission)"
+					       : "");
 }
 
 static bool is_gated(const struct crew *crew, size_t variant)

@@ -17,12 +17,18 @@ static const enum metric_id latency_metrics[] = {
 	[LATENCY_MAX] = METRIC_LATENCY_MAX_NS,
 };
 
+struct latency {
+	struct paced_subject paced;
+	double timer_ns;
+};
+
 static bool record(struct subject *subject, const struct slice *means, GError **error G_GNUC_UNUSED)
 {
 	const struct paced_subject *paced = (struct paced_subject *)subject;
 	/* The baseline times no tracepoint at all, which is the timer's own cost. */
 	double timer_ns = means[LINEUP_BASELINE].readings[LATENCY_P50];
 
+	((struct latency *)subject)->timer_ns = timer_ns;
 	for (size_t i = LINEUP_DISABLED; i < subject->lineup->count; i++)
 		for (size_t q = 0; q < G_N_ELEMENTS(latency_metrics) && !paced->lossy[i]; q++)
 			series_add_pass(trial_series(paced->trial, i, latency_metrics[q]),
@@ -37,35 +43,47 @@ static void conclude_maximum(struct series *series)
 		gsl_stats_max(&g_array_index(series->passes, double, 0), 1, series->passes->len);
 }
 
+/* Passes often agree to the digit only because the clock moves in steps. */
+static void allow_for_timer(struct series *series, double timer_ns)
+{
+	series->low = MIN(series->low, series->estimate - timer_ns / 2);
+	series->high = MAX(series->high, series->estimate + timer_ns / 2);
+}
+
 static const struct subject_ops ops = { paced_start, paced_run, record, paced_stop, NULL };
 
 bool trial_measure_latency(struct trial *trial, double budget_s, GError **error)
 {
-	struct paced_subject paced;
+	struct latency latency = { 0 };
+	struct paced_subject *paced = &latency.paced;
 
-	paced_init(&paced, trial, &ops, "latency");
-	paced.subject.rounds = 1;
-	paced.subject.goal = &metrics[METRIC_LATENCY_P99_NS];
+	paced_init(paced, trial, &ops, "latency");
+	paced->subject.rounds = 1;
+	paced->subject.goal = &metrics[METRIC_LATENCY_P99_NS];
 	for (size_t i = 0; i < trial->lineup->count; i++) {
-		paced.slices[i] = (struct slice){
+		paced->slices[i] = (struct slice){
 			.lead_in = LEAD_IN,
 			.iterations = CLAMP(SAMPLES_WANTED / trial->bench->cpu_count,
 					    SAMPLES_PER_CPU_MIN, SLICE_SAMPLES_MAX),
 			.time_each = true,
 		};
-		paced_fit(&paced, i);
+		paced_fit(paced, i);
 	}
 
-	bool ok = engine_measure(&paced.subject, budget_s, error);
+	bool ok = engine_measure(&paced->subject, budget_s, error);
 
 	for (size_t i = LINEUP_DISABLED; ok && i < trial->lineup->count; i++) {
 		for (size_t q = 0; q < G_N_ELEMENTS(latency_metrics); q++) {
 			struct series *series = trial_series(trial, i, latency_metrics[q]);
 
-			if (paced_confirm(series) && q == LATENCY_MAX)
+			if (!paced_confirm(series))
+				continue;
+			if (q == LATENCY_MAX)
 				conclude_maximum(series);
+			else
+				allow_for_timer(series, latency.timer_ns);
 		}
 	}
-	paced_clear(&paced);
+	paced_clear(paced);
 	return ok;
 }

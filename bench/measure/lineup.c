@@ -65,6 +65,21 @@ bool variants_start_sessions(const struct variant *variants, size_t count, const
 	return true;
 }
 
+/* The loader passes over a folder that does not exist, and two builds would then read alike. */
+static bool check_library_path(const struct configuration *configuration, GError **error)
+{
+	const char *path = g_environ_getenv(configuration->env, "LD_LIBRARY_PATH");
+	g_auto(GStrv) folders = g_strsplit(path ?: "", ":", -1);
+
+	for (char **folder = folders; *folder; folder++)
+		if (**folder && !strchr(*folder, '$') && !g_file_test(*folder, G_FILE_TEST_IS_DIR))
+			return error_usage(
+				error,
+				"configuration \"%s\": LD_LIBRARY_PATH names %s, which is no folder",
+				configuration->name, *folder);
+	return true;
+}
+
 bool configuration_check(const struct configuration *configuration, struct daemon *daemon,
 			 bool kernel, GError **error)
 {
@@ -74,6 +89,8 @@ bool configuration_check(const struct configuration *configuration, struct daemo
 			error,
 			"configuration \"%s\": per-process buffers, blocking and env are for user space only",
 			configuration->name);
+	if (!check_library_path(configuration, error))
+		return false;
 	if (!configuration->contexts && !configuration->filter)
 		return true;
 

@@ -10,24 +10,6 @@ struct ust_emitter {
 	struct crew *crew;
 };
 
-/* The loader passes over a folder that does not exist, and the two builds would then read alike. */
-static bool check_library_path(const struct variant *variant, GError **error)
-{
-	const char *path =
-		variant->configuration && variant->configuration->env
-			? g_environ_getenv(variant->configuration->env, "LD_LIBRARY_PATH")
-			: NULL;
-	g_auto(GStrv) folders = g_strsplit(path ?: "", ":", -1);
-
-	for (char **folder = folders; *folder; folder++)
-		if (**folder && !strchr(*folder, '$') && !g_file_test(*folder, G_FILE_TEST_IS_DIR))
-			return error_set(
-				error,
-				"configuration \"%s\": LD_LIBRARY_PATH names %s, which is no folder",
-				variant->name, *folder);
-	return true;
-}
-
 static bool record_library(struct ust_emitter *self, const struct variant *variant,
 			   const char *library, GError **error)
 {
@@ -42,7 +24,7 @@ static bool record_library(struct ust_emitter *self, const struct variant *varia
 			error,
 			"the baseline worker loaded %s, so it is no baseline (check LD_PRELOAD)",
 			library);
-	return check_library_path(variant, error);
+	return true;
 }
 
 static bool start(struct emitter *emitter, const struct variant *variants, size_t count,

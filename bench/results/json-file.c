@@ -72,6 +72,12 @@ static struct results *load(const char *path, bool with_passes, GError **error)
 	return results;
 }
 
+char *results_path(const char *path)
+{
+	return g_build_filename(
+		path, g_file_test(path, G_FILE_TEST_IS_DIR) ? RESULTS_FILE_NAME : NULL, NULL);
+}
+
 struct results *results_load(const char *path, GError **error)
 {
 	return load(path, true, error);
@@ -82,7 +88,8 @@ GPtrArray *results_load_all(char *const *paths, bool with_passes, GError **error
 	g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)results_destroy);
 
 	for (; *paths; paths++) {
-		struct results *results = load(*paths, with_passes, error);
+		g_autofree char *path = results_path(*paths);
+		struct results *results = load(path, with_passes, error);
 
 		if (!results)
 			return NULL;

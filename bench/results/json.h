@@ -37,3 +37,6 @@ const char *results_about(const struct results *results, const char *section, co
 
 /* Splits <N>_cpus.<benchmark>.<variant>.<metric> into those four; NULL if `key` is no key. */
 GStrv key_split(const char *key);
+
+/* The file that `path` stands for: an output folder stands for its result. The caller frees it. */
+char *results_path(const char *path);

@@ -18,7 +18,7 @@ static bool read_blocking(const struct key *key, const struct node *node, void *
 	if (node->kind == NODE_TEXT && spelling_find(node->text, for_ever) >= 0)
 		timeout_us = -1;
 	else if (!value_parse_duration(node, 1e6, &timeout_us) || timeout_us > key->max ||
-		 (timeout_us && timeout_us < key->min))
+		 (timeout_us != 0 && timeout_us < key->min))
 		return node_mismatch(node, error, key->name,
 				     "0, inf, or from 1ms to 24h (a bare number is microseconds)");
 	*(int64_t *)field = llround(timeout_us);

@@ -2,6 +2,7 @@
 /* Finds a suite: the default, a ready one, or the user's file. */
 #include "base/paths.h"
 #include "suite/document.h"
+#include "suite/catalog.h"
 #include "suite/spelling.h"
 #include "suite/suite.h"
 
@@ -78,7 +79,9 @@ struct plan *suite_load(const char *name_or_path, GError **error)
 		return load_ready(names[ready], error);
 	if (strpbrk(wanted, "./") || g_file_test(wanted, G_FILE_TEST_EXISTS))
 		return load_file(wanted, error);
-	advice = spelling_advice(wanted, (const char *const *)names);
+	advice = catalog_find(wanted)
+			 ? g_strdup_printf("; for the benchmark, use --only %s", wanted)
+			 : spelling_advice(wanted, (const char *const *)names);
 	error_usage(error, "no file or ready suite is named \"%s\"%s", wanted, advice);
 	return NULL;
 }

@@ -174,7 +174,7 @@ static gboolean fill_placeholder(const GMatchInfo *match, GString *text, void *d
 	} else if (!expansion->sources[parameter]) {
 		node_set_error(expansion->client, &expansion->error,
 			       "{%s} has no value; add %s to sweep", name, nearest);
-	} else if (!expansion->load->values[parameter]) {
+	} else if (expansion->load->values[parameter] == 0) {
 		node_set_error(expansion->client, &expansion->error,
 			       "{%s} rounds to 0 for the load %s", name, expansion->load->name);
 	} else {

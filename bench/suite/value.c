@@ -75,7 +75,7 @@ bool value_parse_duration(const struct node *node, double units_per_second, doub
 
 	if (!parse_number(node, microsecond_units, value, &microseconds))
 		return false;
-	if (microseconds)
+	if (microseconds > 0)
 		*value = *value * microseconds / (1e6 / units_per_second);
 	return true;
 }

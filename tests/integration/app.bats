@@ -145,6 +145,6 @@ load app-helpers
 	refused 'no shell runs' --baseline-command 'true | true' -- true
 	refused 'no shell runs' --baseline-command 'true "$HOME"' -- true
 	refused 'cannot find the program' --baseline-command ./missing -- true
-	refused 'does not apply' --only basic -- true
+	refused 'Unknown option --only' --only basic -- true
 	refused 'cannot start the program (./missing): No such file' -- ./missing
 }

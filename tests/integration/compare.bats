@@ -70,3 +70,19 @@ COST='"1_cpus"; "basic.tracing_enabled.ns_per_event"'
 	run -2 --separate-stderr "$BENCH" run "${QUICK[@]}" --baseline /dev/null
 	[[ $stderr == *truncated* && $stderr != *measuring* && ! -e benchmarks.json ]]
 }
+
+@test "the verdict reaches LAVA as a case of its own, and a folder stands for its result" {
+	mkdir old new
+	edited old/benchmarks.json "put($COST; 100; 0.4)"
+	edited new/benchmarks.json "put($COST; 120; 0.4)"
+	run -3 "$BENCH" compare old new --format lava
+	[[ $output == *".comparison --result fail" ]]
+	run -0 "$BENCH" compare old old --format lava
+	[[ $output == *".comparison --result pass" ]]
+}
+
+@test "a report never replaces a saved result" {
+	cp "$SAVED" other.json
+	run -2 "$BENCH" report "$SAVED" -o other.json
+	cmp "$SAVED" other.json
+}

@@ -81,7 +81,7 @@ basic() {
 	measure "configurations: [{name: other, env: {LD_LIBRARY_PATH: $PWD/other}}]"
 	json '.details["1_cpus"].basic.library | (.other | startswith("'"$PWD"'/other/liblttng-ust.so"))
 		and (.tracing_enabled | startswith("'"$PWD"'") | not)'
-	run -1 measure "configurations: [{name: other, env: {LD_LIBRARY_PATH: $PWD/typo}}]"
+	run -2 measure "configurations: [{name: other, env: {LD_LIBRARY_PATH: $PWD/typo}}]"
 	[[ $output == *"typo, which is no folder"* ]]
 }
 

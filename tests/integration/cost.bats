@@ -231,7 +231,7 @@ array_event() {
 	refused 'binary' "$BENCH"
 	refused 'declares no tracepoint event' /usr/include/stdio.h
 	refused 'did you mean "accept"' "$PROVIDERS/shop.h" --event acept
-	refused 'with --event' "$PROVIDERS/shop.h" --only basic
+	refused 'Unknown option --only' "$PROVIDERS/shop.h" --only basic
 	refused 'c or c++' "$PROVIDERS/shop.h" --language go
 	for rate in 0 -1 nan inf 1,5 k ''; do
 		refused 'events per second' "$PROVIDERS/shop.h" --rate "$rate"

@@ -15,9 +15,12 @@ options() {
 	"$BENCH" "$1" --help | sed -nE 's/^  (-., )?(--[a-z0-9-]+).*/\2/p' | grep -vx -e --help | sort
 }
 
-# documented HEADING: the long options that this part of the page defines.
+# documented HEADING [COMMAND]: the long options that this part of the page defines, less those that
+# it says are not for the command.
 documented() {
-	sed -n "/^\.S[HS] $1\$/,/^\.S[HS] /p" "$PAGE" | grep -A 1 -x '\.TP' | sed 's/\\-/-/g' |
+	sed -n "/^\.S[HS] $1\$/,/^\.S[HS] /p" "$PAGE" |
+		awk -v RS='[.]TP\n' -v FS='\n' -v not="Not for.*fB${2:-none}" 'NR > 1 && $0 !~ not { print $1 }' |
+		sed 's/\\-/-/g' |
 		grep -oE -e '--[a-z0-9-]+' | sort
 }
 
@@ -37,7 +40,7 @@ completions() {
 		grep -qx ".SS $command" "$PAGE"
 		documented "$command" >expected || true
 		if options "$command" | grep -qx -e --precision; then
-			documented 'MEASURING OPTIONS' >>expected
+			documented 'MEASURING OPTIONS' "$command" >>expected
 		fi
 		diff -u --label "$command --help" --label "man page" <(options "$command") <(sort -u expected)
 	done

@@ -112,6 +112,10 @@ load helpers
 		[[ $output == lttng-bench:* ]]
 	done
 	[[ -z $(ls) ]]
+	run -2 "$BENCH" comapre a b
+	[[ $output == *'did you mean "compare"?' ]]
+	run -2 "$BENCH" run basic
+	[[ $output == *"use --only basic" ]]
 	run -0 "$BENCH" --version
 	[[ $output == "lttng-bench "[0-9]* ]]
 	run -0 "$BENCH" --help
