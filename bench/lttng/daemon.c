@@ -147,6 +147,17 @@ static bool make_home(struct daemon *daemon, GError **error)
 	return true;
 }
 
+static GStrv daemon_environment(const struct daemon *daemon)
+{
+	GStrv env = daemon_confine_program(daemon, base_environment());
+
+	/* 2.15 defaults to CTF 2, which babeltrace2 2.0 cannot read. Only the metadata differs. */
+	env = g_environ_setenv(env, "LTTNG_SESSIOND_DEFAULT_TRACE_FORMAT", "ctf-1.8", true);
+	env = g_environ_unsetenv(env, "LTTNG_EXPERIMENTAL_FORCE_CTF_2");
+	/* It is meant for applications; since 2.14 the daemon refuses to start with it. */
+	return g_environ_unsetenv(env, "LTTNG_UST_ALLOW_BLOCKING");
+}
+
 static bool launch(struct daemon *daemon, bool kernel, GError **error)
 {
 	/* Sessions in an "auto" folder would trace the baseline: load them from where none is. */
@@ -155,7 +166,7 @@ static bool launch(struct daemon *daemon, bool kernel, GError **error)
 	 */
 	const char *argv[] = { "lttng-sessiond", "--sig-parent", load,
 			       kernel ? "--kmod-probes=," : "--no-kernel", NULL };
-	g_auto(GStrv) env = daemon_confine_program(daemon, base_environment());
+	g_auto(GStrv) env = daemon_environment(daemon);
 
 	if (daemon->isolation == ISOLATION_REDIRECTION && geteuid() == 0) {
 		g_autofree char *unroot = g_build_filename(daemon->helpers, "unroot.so", NULL);

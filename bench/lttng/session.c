@@ -135,7 +135,9 @@ static bool write_metadata_early(struct session *session, GError **error)
 	int status = WATCHED(session, lttng_enable_channel(session->handle, channel));
 
 	lttng_channel_destroy(channel);
-	return check(session, status, "create the metadata buffer", error);
+	/* Since 2.14 the daemon keeps the settings, then fails to add a context to this channel. */
+	return status == -LTTNG_ERR_UST_CHAN_NOT_FOUND ||
+	       check(session, status, "create the metadata buffer", error);
 }
 
 static bool add_contexts(struct session *session, GError **error)
