@@ -303,8 +303,8 @@ static bool count_named(struct specimen *specimen, const char *const *always, do
 	return true;
 }
 
-static bool count_model(struct specimen *specimen, const struct cpu_model *model, double budget_s,
-			GError **error)
+bool counters_apply_model(struct specimen *specimen, const struct cpu_model *model, double budget_s,
+			  GError **error)
 {
 	g_autoptr(GArray) counters = counters_create();
 
@@ -348,7 +348,7 @@ bool counters_explain(struct specimen *specimen, double budget_s, GError **error
 	const struct cpu_model *model = cpu_model_find(identity);
 
 	return count_named(specimen, usual, budget_s / 2, error) &&
-	       count_model(specimen, model, budget_s / 2, error);
+	       counters_apply_model(specimen, model, budget_s / 2, error);
 }
 
 bool counters_measure(struct workbench *bench, const struct benchmark *benchmark, GError **error)

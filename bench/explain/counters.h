@@ -2,6 +2,7 @@
 /* Performance counters, per event and less the baseline's. What cannot be counted is a warning. */
 #pragma once
 
+#include "explain/cpu-models.h"
 #include "explain/specimen.h"
 
 /* Call it before measuring. An unknown name, or two that give one metric, are ERROR_USAGE. */
@@ -12,6 +13,10 @@ bool counters_measure(struct workbench *bench, const struct benchmark *benchmark
 
 /* The same for a specimen. */
 bool counters_count(struct specimen *specimen, double budget_s, GError **error);
+
+/* Counts a model's events, and adds the metrics of its formulas. */
+bool counters_apply_model(struct specimen *specimen, const struct cpu_model *model, double budget_s,
+			  GError **error);
 
 /* Counts the usual ones and the plan's; then those of this CPU's top-down analysis. */
 bool counters_explain(struct specimen *specimen, double budget_s, GError **error);

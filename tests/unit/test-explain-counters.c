@@ -183,6 +183,56 @@ static void a_group_counts_every_child_and_not_its_owner(void **state)
 	}
 }
 
+static bool start_nothing(struct specimen *specimen, const char *const *simulator, GError **error)
+{
+	return true;
+}
+
+/* Each variant runs one more program than the one before it. */
+static bool run_programs(struct specimen *specimen, size_t variant, double *cpu_ns, GError **error)
+{
+	for (size_t i = 0; i <= variant; i++)
+		assert_true(process_tree_run(
+			&(struct command){ .argv = (const char *[]){ "true", NULL } }, 10, NULL,
+			NULL));
+	return true;
+}
+
+static void stop_nothing(struct specimen *specimen)
+{
+}
+
+static void a_models_events_become_its_metrics_or_are_left_out(void **state)
+{
+	static const struct specimen_ops ops = { start_nothing, run_programs, stop_nothing };
+	static const struct cpu_model model = {
+		.events = { { "all", "page-faults" },
+			    { "refused", "context-switches:u" },
+			    { "minor", "minor-faults" } },
+		.formulas = { { "twice", "2 * all" },
+			      { "half_pct", "minor / twice" },
+			      { "missing_pct", "refused / all" } },
+	};
+	struct perf_event_attr attr;
+
+	need_event("page-faults", &attr);
+
+	AUTO(plan) plan = plan_create();
+	AUTO(results) results = results_create();
+	struct workbench bench = { plan, results, .cpu_count = 1,
+				   .random = gsl_rng_alloc(gsl_rng_mt19937) };
+	AUTO(specimen) specimen = g_new(struct specimen, 1);
+
+	specimen_init(specimen, &ops, &bench, "sample");
+	specimen->turn_s = specimen->events[LINEUP_DISABLED] = specimen->events[LINEUP_ENABLED] = 1;
+	assert_true(counters_apply_model(specimen, &model, 0, NULL));
+	gsl_rng_free(bench.random);
+	assert_int_equal(results->series->len, 1);
+	assert_float_equal(
+		results_find(results, 1, "sample", VARIANT_ENABLED, "half_pct")->estimate, 50, 10);
+	assert_non_null(strstr(results->warnings->pdata[0], "left out missing_pct"));
+}
+
 /* Watchpoints are as scarce as counters, and virtual machines do have them. */
 static void events_that_do_not_fit_are_left_for_another_pass(void **state)
 {
@@ -249,6 +299,7 @@ int main(void)
 		cmocka_unit_test(the_measured_cpu_is_the_one_identified),
 		cmocka_unit_test(a_formula_without_a_value_is_not_zero),
 		cmocka_unit_test(a_group_counts_every_child_and_not_its_owner),
+		cmocka_unit_test(a_models_events_become_its_metrics_or_are_left_out),
 		cmocka_unit_test(events_that_do_not_fit_are_left_for_another_pass),
 		cmocka_unit_test(context_switches_without_the_kernel_are_refused_and_not_zero),
 		cmocka_unit_test(names_are_checked_before_measuring),
