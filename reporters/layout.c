@@ -16,6 +16,11 @@ enum section {
 	SECTION_START,
 	SECTION_LATENCY,
 	SECTION_OTHER,
+	SECTION_PARTS,
+	SECTION_LIBRARIES,
+	SECTION_INSTRUCTIONS,
+	SECTION_COUNTERS,
+	SECTION_TOPDOWN,
 	SECTION_COUNT,
 	SECTION_NONE,
 };
@@ -44,6 +49,19 @@ static bool is_restated(const struct results *results, const struct series *seri
 	return false;
 }
 
+/* SECTION_OTHER unless `explain` adds the metric. Each of these splits one whole, in rows. */
+static enum section explaining_section(const struct metric *metric)
+{
+	if (g_str_has_prefix(metric->name, "profile_"))
+		return g_str_has_prefix(metric->name, "profile_in_") ? SECTION_LIBRARIES
+								     : SECTION_PARTS;
+	if (g_str_has_prefix(metric->name, "topdown_"))
+		return SECTION_TOPDOWN;
+	if (g_str_equal(metric->unit, "instructions/event"))
+		return SECTION_INSTRUCTIONS;
+	return g_str_equal(metric->unit, "count/event") ? SECTION_COUNTERS : SECTION_OTHER;
+}
+
 static enum section section_of(const struct results *results, const struct series *series)
 {
 	const char *phase = metric_phase(series->metric);
@@ -58,7 +76,7 @@ static enum section section_of(const struct results *results, const struct serie
 		return SECTION_OVERHEAD;
 	if (g_str_equal(phase, "start"))
 		return SECTION_START;
-	return g_str_equal(phase, "latency") ? SECTION_LATENCY : SECTION_OTHER;
+	return g_str_equal(phase, "latency") ? SECTION_LATENCY : explaining_section(series->metric);
 }
 
 /* `sections` is a set of bits. */
@@ -97,6 +115,8 @@ static unsigned int choose_columns(const struct report *report, const struct piv
 		return AXIS(METRIC);
 	if (pivot_count(pivot, AXIS(CPUS)) > 1)
 		return AXIS(CPUS);
+	if (explaining_section(pivot_first(pivot)->metric) != SECTION_OTHER)
+		return AXIS(VARIANT);
 	if (fits_one_line_each(report, pivot))
 		return AXIS(VARIANT) | AXIS(METRIC);
 	return pivot_count(pivot, AXIS(METRIC)) <= METRIC_COLUMNS_MAX ? AXIS(METRIC)
@@ -130,6 +150,11 @@ static void write_sections(const struct sheet *sheet)
 		[SECTION_START] = "Start-up",
 		[SECTION_LATENCY] = "Latency added to one event",
 		[SECTION_OTHER] = "Other figures",
+		[SECTION_PARTS] = "Profile by part",
+		[SECTION_LIBRARIES] = "The same profile by library",
+		[SECTION_INSTRUCTIONS] = "Instructions executed",
+		[SECTION_COUNTERS] = "Counters",
+		[SECTION_TOPDOWN] = "Top-down",
 	};
 	unsigned int sections[SECTION_COUNT];
 	const unsigned int merged = 1U << SECTION_COST | 1U << SECTION_OTHER;

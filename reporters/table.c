@@ -156,7 +156,7 @@ static const struct cell *cell_at(const struct grid *grid, guint row, guint colu
 }
 
 /* Any other metric goes by its name. */
-static const char *metric_label(const struct metric *metric)
+static char *metric_label(const struct metric *metric)
 {
 	static const char *const labels[][2] = {
 		{ "ns_per_event", "cost" },
@@ -186,12 +186,20 @@ static const char *metric_label(const struct metric *metric)
 		{ "call_site_bytes", "call site" },
 		{ "probe_bytes", "probe" },
 		{ "provider_bytes", "provider" },
+		{ "profile_ns_per_event", "total" },
+		{ "instructions_per_event", "total" },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
 		if (g_str_equal(metric->name, labels[i][0]))
-			return labels[i][1];
-	return metric->name;
+			return g_strdup(labels[i][1]);
+
+	/* The heading of these says the rest. */
+	g_auto(GStrv) parts = g_regex_split_simple(
+		"^(?:profile(?:_in)?|mix|topdown)_(.+?)_(?:ns_per_event|per_event|pct)$",
+		metric->name, 0, 0);
+
+	return parts[1] ? g_strdelimit(g_strdup(parts[1]), "_", ' ') : g_strdup(metric->name);
 }
 
 static char *place_label(const struct pivot *pivot, const struct cell *cell, enum axis axis)
@@ -206,7 +214,7 @@ static char *place_label(const struct pivot *pivot, const struct cell *cell, enu
 	case AXIS_VARIANT:
 		return g_strdup(series->variant + (standard ? strlen("tracing_") : 0));
 	case AXIS_METRIC:
-		return g_strdup(metric_label(series->metric));
+		return metric_label(series->metric);
 	case AXIS_CPUS:
 		return g_strdup_printf("%u CPU%s", series->cpus, series->cpus == 1 ? "" : "s");
 	default:

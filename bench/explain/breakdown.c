@@ -134,8 +134,7 @@ static GPtrArray *rank(const struct breakdown *breakdown, GHashTable *tally)
 		entry->estimate = estimate_location(entry->ns, breakdown->passes);
 		if (entry->samples < SAMPLES_MIN)
 			continue;
-		/* Passes of a few samples each can agree exactly by chance. Counting has its own
-		 * error. */
+		/* Never less than the error of counting so many samples. */
 		entry->estimate.half_width =
 			fmax(entry->estimate.half_width,
 			     NORMAL_95 * fabs(entry->estimate.value) / sqrt(entry->samples));
@@ -158,8 +157,7 @@ static void record_metrics(const struct breakdown *breakdown, GHashTable *tally)
 
 		for (size_t pass = 0; pass < breakdown->passes; pass++)
 			series_add_pass(series, entry->ns[pass]);
-		series->low = series->estimate - entry->estimate.half_width;
-		series->high = series->estimate + entry->estimate.half_width;
+		exhibit_widen(series, entry->estimate.half_width);
 	}
 }
 

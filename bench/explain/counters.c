@@ -261,13 +261,17 @@ static void record_counts(const struct specimen *specimen, const struct counter 
 	g_autofree char *name = metric_name(counter->symbol);
 	bool is_time = strstr(counter->symbol, "_clock");
 	const struct metric metric = { name, is_time ? "ns/event" : "count/event", WORSE_HIGHER,
-				       is_time ? 0.5 : 0.05, true };
+				       is_time ? 0.5 : 0.05, is_time };
 	size_t variants = specimen->lineup->count;
 
-	for (guint i = 0; i < counter->passes->len; i++)
-		if (i % variants != LINEUP_BASELINE)
-			series_add_pass(exhibit_series(specimen, i % variants, &metric),
-					g_array_index(counter->passes, double, i));
+	for (size_t variant = LINEUP_DISABLED; !counter->cause && variant < variants; variant++) {
+		struct series *series = exhibit_series(specimen, variant, &metric);
+
+		for (size_t i = variant; i < counter->passes->len; i += variants)
+			series_add_pass(series, g_array_index(counter->passes, double, i));
+		/* The resolution: one count in a turn. */
+		exhibit_widen(series, 1 / specimen->events[variant]);
+	}
 }
 
 static bool was_counted(const GArray *counters, const char *symbol)

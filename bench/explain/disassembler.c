@@ -21,15 +21,15 @@ struct architecture {
 	const char *patterns[INSTRUCTION_KINDS];
 };
 
-#define X86_PATTERNS                                                                               \
-	{                                                                                          \
-		[INSTRUCTION_LOAD] = "(?!lea |nop|prefetch).*\\[|pop |leave",                      \
-		[INSTRUCTION_STORE] =                                                              \
-			"push|(?!(cmp[s ]|test|bt |i?mul|i?div|nop|prefetch|v?ldmxcsr|"            \
-			"f(i?ld|i?add|i?sub|i?mul|i?div|i?com)|f?x?rstor|rep\\w* cmps))[^,]*\\[",  \
-		[INSTRUCTION_BRANCH] = "((bnd|notrack|repz?) )*(j|ret|loop)",                      \
-		[INSTRUCTION_CALL] = "((bnd|notrack) )*call",                                      \
-		[INSTRUCTION_ATOMIC] = "lock |xchg .*\\[",                                         \
+#define X86_PATTERNS                                                                                \
+	{                                                                                           \
+		[INSTRUCTION_LOAD] = "(?!lea |nop|prefetch).*\\[|pop |leave",                       \
+		[INSTRUCTION_STORE] =                                                               \
+			("push|(?!(cmp[s ]|test|bt |i?mul|i?div|nop|prefetch|v?ldmxcsr|"            \
+			 "f(i?ld|i?add|i?sub|i?mul|i?div|i?com)|f?x?rstor|rep\\w* cmps))[^,]*\\["), \
+		[INSTRUCTION_BRANCH] = "((bnd|notrack|repz?) )*(j|ret|loop)",                       \
+		[INSTRUCTION_CALL] = "((bnd|notrack) )*call",                                       \
+		[INSTRUCTION_ATOMIC] = "lock |xchg .*\\[",                                          \
 	}
 #define ARM_CONDITION "(eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?(\\.w)? "
 
@@ -52,9 +52,9 @@ static const struct architecture architectures[] = {
 	  {
 		  [INSTRUCTION_LOAD] = "v?(ld|pop)",
 		  [INSTRUCTION_STORE] = "v?(st|push)",
-		  [INSTRUCTION_BRANCH] =
-			  "bx?" ARM_CONDITION "|cbn?z|tb[bh]|(pop|ldm).*pc}|(ldr|mov|add)\\S* pc,",
-		  [INSTRUCTION_CALL] = "blx?" ARM_CONDITION,
+		  [INSTRUCTION_BRANCH] = ("bx?" ARM_CONDITION
+					  "|cbn?z|tb[bh]|(pop|ldm).*pc}|(ldr|mov|add)\\S* pc,"),
+		  [INSTRUCTION_CALL] = ("blx?" ARM_CONDITION),
 		  [INSTRUCTION_ATOMIC] = "(ldr|lda|str|stl)ex",
 	  } },
 };

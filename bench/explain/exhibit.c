@@ -122,3 +122,9 @@ char *exhibit_prepare_tool(const char *program, const char *package, GError **er
 	}
 	return g_steal_pointer(&folder);
 }
+
+void exhibit_widen(struct series *series, double half_width)
+{
+	series->low = MIN(series->low, series->estimate - half_width);
+	series->high = MAX(series->high, series->estimate + half_width);
+}

@@ -35,3 +35,6 @@ void exhibit_lacks_symbols(const struct specimen *specimen, const char *object);
  * ERROR_UNAVAILABLE if the tool is not installed.
  */
 char *exhibit_prepare_tool(const char *program, const char *package, GError **error);
+
+/* Gives a series at least this interval: passes that count few things can agree by chance. */
+void exhibit_widen(struct series *series, double half_width);

@@ -81,16 +81,12 @@ void flame_add(struct flame *flame, const GArray *frames, enum part part, double
 	flame->part = part;
 }
 
-#define FOR_EACH_CALLEE(node, flame)                                                               \
-	for (GTreeNode *node = g_tree_node_first((flame)->callees); (node);                        \
-	     (node) = g_tree_node_next(node))
-
 static void fold(const struct flame *flame, const char *stack, GString *out)
 {
 	if (round(flame->own_ns * 1000) > 0)
 		g_string_append_printf(out, "%s %.0f\n", stack, round(flame->own_ns * 1000));
-	FOR_EACH_CALLEE(node, flame)
-	{
+	for (GTreeNode *node = g_tree_node_first(flame->callees); node;
+	     node = g_tree_node_next(node)) {
 		g_autofree char *longer =
 			g_strconcat(stack, *stack ? ";" : "", g_tree_node_key(node), NULL);
 
@@ -110,8 +106,8 @@ static int add_up(struct flame *flame)
 	int depth = 0;
 
 	flame->total_ns = fmax(flame->own_ns, 0);
-	FOR_EACH_CALLEE(node, flame)
-	{
+	for (GTreeNode *node = g_tree_node_first(flame->callees); node;
+	     node = g_tree_node_next(node)) {
 		struct flame *callee = g_tree_node_value(node);
 		int below = add_up(callee);
 
@@ -157,8 +153,8 @@ static void draw(const struct flame *flame, const char *label, struct canvas can
 			      canvas.y + ROW - 5, shown, cut ? "…" : "");
 	g_string_append(canvas.out, "</g>\n");
 	canvas.y -= ROW;
-	FOR_EACH_CALLEE(node, flame)
-	{
+	for (GTreeNode *node = g_tree_node_first(flame->callees); node;
+	     node = g_tree_node_next(node)) {
 		const struct flame *callee = g_tree_node_value(node);
 
 		draw(callee, g_tree_node_key(node), canvas);

@@ -28,7 +28,7 @@ lacks_key() {
 @test "explain gives every part that the machine has, and leaves nothing behind" {
 	need_perf
 	run -0 --separate-stderr "$BENCH" explain basic --time 2 --format html
-	[[ $output == *instructions_per_event*"Profile by function"*"Hottest basic blocks"* ]]
+	[[ $output == *"Profile by part"*"ring buffer"*"by library"*"Instructions executed"*"Profile by function"*"Hottest basic blocks"* ]]
 	holds "$(value $KEY.instructions_per_event) > 100"
 	holds "$(value 1_cpus.basic.tracing_disabled.instructions_per_event) | . >= 1 and . < 10"
 	json '.average["1_cpus"] | ([to_entries[] | select(.key | contains("enabled.mix_")).value] | add)
@@ -43,6 +43,7 @@ lacks_key() {
 	holds "$(value $KEY.page_faults_per_event) | fabs < 0.01"
 	# Stacks that did not unwind would leave the clock with the workload.
 	holds "($(value $KEY.profile_workload_ns_per_event) // 0) < 0.2 * $(value $KEY.profile_ns_per_event)"
+	json '.interval["1_cpus"] | all(to_entries[] | select(.key | test("profile_|faults")).value; .[0] < .[1])'
 	grep -q profile_ring_buffer report.html
 	grep -qE '^workload_run;lttng_ust__event_probe__lttng_bench___sum;.* [0-9]+$' $KEY.folded
 	xmllint --noout $KEY.svg
