@@ -22,7 +22,10 @@
 
 char lttng_bench_text[BUFFER_BYTES] __attribute__((aligned(64)));
 char lttng_bench_zeros[BUFFER_BYTES] __attribute__((aligned(64)));
-char lttng_bench_nowhere[PAGE_BYTES_MAX] __attribute__((aligned(PAGE_BYTES_MAX)));
+/* Aligned instead, it would get a segment of its own, and Valgrind would then read no symbol. */
+char lttng_bench_around_nowhere[3 * PAGE_BYTES_MAX];
+__asm__(".globl lttng_bench_nowhere\n"
+	".set lttng_bench_nowhere, lttng_bench_around_nowhere + 65536");
 
 static const struct lttng_bench_site *site;
 static jmp_buf in_harness, in_site;
@@ -44,13 +47,14 @@ static void enter_site(void)
 void workload_setup(unsigned int argument)
 {
 	static ucontext_t context;
+	char *nowhere = lttng_bench_nowhere - (uintptr_t)lttng_bench_nowhere % PAGE_BYTES_MAX;
 	void *stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE,
 			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
 
 	/* A crash is reported, and must leave no core file in the user's folder. */
 	if (setrlimit(RLIMIT_CORE, &(struct rlimit){ 0 }) || stack == MAP_FAILED ||
 	    mprotect(stack, PAGE_BYTES_MAX, PROT_NONE) ||
-	    mprotect(lttng_bench_nowhere, PAGE_BYTES_MAX, PROT_NONE) || getcontext(&context))
+	    mprotect(nowhere, 2 * PAGE_BYTES_MAX, PROT_NONE) || getcontext(&context))
 		err(1, "cannot prepare the call site");
 	/* Untouched pages are all one page, and would be unfairly quick to copy. */
 	memset(lttng_bench_zeros, 0, BUFFER_TOUCHED_BYTES);
