@@ -2,6 +2,7 @@
 #include "lttng/session.h"
 
 #include <lttng/lttng.h>
+#include <lttng/ust-version.h>
 
 #include "base/clock.h"
 #include "base/interrupt.h"
@@ -118,9 +119,15 @@ static bool add_channel(struct session *session, bool kernel, uint64_t trace_byt
 	return check(session, status, "create the buffers", error);
 }
 
-/* Metadata that is still unwritten when a session stops makes 2.13's consumer sleep for 200 ms. */
+/*
+ * Metadata that is still unwritten when a session stops makes 2.13's consumer sleep for 200 ms.
+ * Later daemons refuse this channel but keep its settings, with which 2.15's then hangs.
+ */
 static bool write_metadata_early(struct session *session, GError **error)
 {
+	if (LTTNG_UST_MINOR_VERSION > 13)
+		return true;
+
 	struct lttng_domain domain = buffers_domain(session->configuration, false);
 	struct lttng_channel *channel = lttng_channel_create(&domain);
 
@@ -135,9 +142,7 @@ static bool write_metadata_early(struct session *session, GError **error)
 	int status = WATCHED(session, lttng_enable_channel(session->handle, channel));
 
 	lttng_channel_destroy(channel);
-	/* Since 2.14 the daemon keeps the settings, then fails to add a context to this channel. */
-	return status == -LTTNG_ERR_UST_CHAN_NOT_FOUND ||
-	       check(session, status, "create the metadata buffer", error);
+	return check(session, status, "create the metadata buffer", error);
 }
 
 static bool add_contexts(struct session *session, GError **error)
