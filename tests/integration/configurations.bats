@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
 # A suite's configurations, and the benchmarks outside the default suite.
+# shellcheck disable=SC2016 # jq has variables too.
 
 load helpers
 

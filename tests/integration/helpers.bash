@@ -19,20 +19,20 @@ setup() {
 
 teardown() {
 	local pid
-	for pid in $(started_processes); do
+	for pid in $(started_processes '*'); do
 		kill -KILL "$pid" 2>/dev/null || true
 	done
 	rm -rf "$SANDBOX"
 }
 
-# started_processes [NAME]: ids of the live processes that this test started.
+# started_processes NAME: ids of the live processes of that name that this test started.
 started_processes() {
 	local file pid name
 	while read -r file; do
 		pid=${file//[^0-9]/}
 		read -r name 2>/dev/null <"/proc/$pid/comm" || continue
 		# shellcheck disable=SC2053 # NAME is a pattern.
-		if [[ $name == ${1:-*} ]]; then
+		if [[ $name == $1 ]]; then
 			echo "$pid"
 		fi
 	done < <(TMPDIR='' grep -lzsx "TMPDIR=$SANDBOX/tmp" /proc/[0-9]*/environ || true)
@@ -51,7 +51,7 @@ eventually() {
 }
 
 nothing_left() {
-	[[ -z $(started_processes) && -z $(ls -A "$SANDBOX/tmp") ]]
+	[[ -z $(started_processes '*') && -z $(ls -A "$SANDBOX/tmp") ]]
 }
 
 # value KEY [FILE]: the estimate of a key such as 1_cpus.basic.tracing_enabled.ns_per_event.

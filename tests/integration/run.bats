@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-or-later
 # What a run measures and writes.
+# shellcheck disable=SC2016 # jq has variables too.
 
 load helpers
 
