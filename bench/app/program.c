@@ -232,12 +232,7 @@ GStrv program_environment(const struct app_program *program, const struct daemon
 	else
 		for (guint i = g_strv_length(program->libraries); i-- > 0;)
 			env = environment_preload(env, program->libraries[i]);
-	if (program->fork_helper) {
-		/* The daemon's link to our helpers has a path that LD_PRELOAD can hold. */
-		g_autofree char *shim =
-			g_build_filename(scratch_folder(NULL), "helpers", "fork-shim.so", NULL);
-
-		env = environment_preload(env, shim);
-	}
+	if (program->fork_helper)
+		env = daemon_preload_helper(daemon, env, "fork-shim.so");
 	return daemon_confine_program(daemon, env);
 }

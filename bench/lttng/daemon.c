@@ -102,11 +102,18 @@ GStrv daemon_app_environment(const struct configuration *configuration)
 	return env;
 }
 
+GStrv daemon_preload_helper(const struct daemon *daemon, GStrv env, const char *name)
+{
+	g_autofree char *library = g_build_filename(daemon->helpers, name, NULL);
+
+	return environment_preload(env, library);
+}
+
 GStrv daemon_confine_program(const struct daemon *daemon, GStrv env)
 {
-	g_autofree char *shim = g_build_filename(daemon->helpers, "confine.so", NULL);
-
-	return daemon->isolation == ISOLATION_REDIRECTION ? environment_preload(env, shim) : env;
+	return daemon->isolation == ISOLATION_REDIRECTION
+		       ? daemon_preload_helper(daemon, env, "confine.so")
+		       : env;
 }
 
 /* Points this process, and so all that it starts, at the private home. */
@@ -168,11 +175,8 @@ static bool launch(struct daemon *daemon, bool kernel, GError **error)
 			       kernel ? "--kmod-probes=," : "--no-kernel", NULL };
 	g_auto(GStrv) env = daemon_environment(daemon);
 
-	if (daemon->isolation == ISOLATION_REDIRECTION && geteuid() == 0) {
-		g_autofree char *unroot = g_build_filename(daemon->helpers, "unroot.so", NULL);
-
-		env = environment_preload(env, unroot);
-	}
+	if (daemon->isolation == ISOLATION_REDIRECTION && geteuid() == 0)
+		env = daemon_preload_helper(daemon, env, "unroot.so");
 	daemon->log_fd = process_log_create(error);
 	if (daemon->log_fd < 0)
 		return false;

@@ -39,6 +39,9 @@ GStrv daemon_app_environment(const struct configuration *configuration);
 /* Puts a library first in LD_PRELOAD. Takes and returns `env`, as g_environ_setenv() does. */
 GStrv environment_preload(GStrv env, const char *library);
 
+/* The same for one of our own libraries, by its name under libexec. */
+GStrv daemon_preload_helper(const struct daemon *daemon, GStrv env, const char *name);
+
 /*
  * Adds what a program that does not link our harness also needs, in order to stay away from other
  * daemons. Takes and returns `env`.

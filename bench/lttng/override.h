@@ -7,5 +7,7 @@
 #define REAL(function)                                                                             \
 	({                                                                                         \
 		static __typeof__(function) *_Atomic real_;                                        \
-		real_ ? real_ : (real_ = (__typeof__(function) *)dlsym(RTLD_NEXT, #function));     \
+		if (!real_)                                                                        \
+			real_ = (__typeof__(function) *)dlsym(RTLD_NEXT, #function);               \
+		(__typeof__(function) *)real_;                                                     \
 	})

@@ -359,8 +359,11 @@ bool session_loss(struct session *session, struct session_loss *loss, GError **e
 	if (!check(session, status, "count the lost events", error))
 		return false;
 	/* LTTng's own count misses what was overwritten before the consumer first read. */
-	return session->configuration->mode != SESSION_OVERWRITE ||
-	       trace_count_missing_packets(session->folder, &loss->lost_packets, error);
+	if (!trace_scan(session->folder, &loss->kept_bytes, &loss->lost_packets, error))
+		return false;
+	if (session->configuration->mode == SESSION_DISCARD)
+		loss->lost_packets = 0;
+	return true;
 }
 
 bool session_read_back(struct session *session, struct trace_summary *summary, GError **error)

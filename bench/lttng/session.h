@@ -16,6 +16,7 @@ struct session_loss {
 	uint64_t discarded_events; /* Discard mode. */
 	uint64_t lost_packets;	   /* Overwrite mode, while the trace is within its bound. */
 	uint64_t skipped_packets;  /* Of those, the ones that the consumer noticed; at any size. */
+	uint64_t kept_bytes;	   /* Of the events that are in the trace. */
 };
 
 /*

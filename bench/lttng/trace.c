@@ -83,12 +83,14 @@ static bool scan_folder(const char *folder, struct packet_totals *totals, GError
 	return true;
 }
 
-bool trace_count_missing_packets(const char *folder, uint64_t *count, GError **error)
+bool trace_scan(const char *folder, uint64_t *event_bytes, uint64_t *missing_packets,
+		GError **error)
 {
 	struct packet_totals totals = { 0 };
 	bool ok = scan_folder(folder, &totals, error);
 
-	*count = totals.written - MIN(totals.found, totals.written);
+	*event_bytes = totals.event_bytes;
+	*missing_packets = totals.written - MIN(totals.found, totals.written);
 	return ok;
 }
 

@@ -17,5 +17,7 @@ struct trace_summary {
 bool trace_read(const char *folder, double timeout_s, struct trace_summary *summary,
 		GError **error);
 
-/* The packets that were written to a buffer but are not in the traces below a folder. */
-bool trace_count_missing_packets(const char *folder, uint64_t *count, GError **error);
+/* From packet headers alone: the events' bytes, and the packets that a buffer had but no trace has.
+ */
+bool trace_scan(const char *folder, uint64_t *event_bytes, uint64_t *missing_packets,
+		GError **error);

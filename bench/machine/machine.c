@@ -18,8 +18,11 @@
 static void examine_daemon(GPtrArray *findings)
 {
 	AUTO_FD discard = process_log_create(NULL);
+	/* Since 2.14 the daemon refuses to do anything with this set. */
+	g_auto(GStrv) env = g_environ_unsetenv(g_get_environ(), "LTTNG_UST_ALLOW_BLOCKING");
 	const struct command command = {
 		.argv = (const char *const[]){ "lttng-sessiond", "--version", NULL },
+		.env = env,
 		.error_fd = MAX(discard, 0),
 	};
 	g_autoptr(GError) error = NULL;

@@ -164,7 +164,7 @@ bool crew_check_state(struct crew *crew, size_t variant, enum tracing_state stat
 
 	return error_set(
 		error,
-		"a worker of \"%s\" was not traced: LTTng could not set up its buffers (is /dev/shm full?)%s%s%s",
+		"a worker of \"%s\" was not traced: lttng-sessiond refused its LTTng-UST (are their versions alike?), or could not set up its buffers (is /dev/shm full?)%s%s%s",
 		checked->name, names ? " or one of its contexts, " : "", names ?: "",
 		names && strstr(names, "perf") ? " (a hardware counter needs a PMU, and permission)"
 					       : "");

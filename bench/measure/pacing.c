@@ -8,6 +8,8 @@
 #define PAUSE_MAX_NS (10 * NS_PER_MS)
 /* A slice fills this share of the buffer at most. */
 #define FILL_MAX 0.5
+/* Events vary a little in size, with their timestamps and alignment. */
+#define KEPT_SHARE_MIN 0.75
 
 void paced_init(struct paced_subject *paced, struct trial *trial, const struct subject_ops *ops,
 		const char *phase)
@@ -36,12 +38,18 @@ static bool can_discard(const struct variant *variant)
 	return variant->configuration && variant->configuration->mode == SESSION_DISCARD;
 }
 
+/* What one of the slice's iterations, or single events, puts in the buffer. */
+static double step_bytes(const struct trial *trial, size_t variant, const struct slice *slice)
+{
+	return trial->bytes_per_iteration[variant] /
+	       (slice->time_each ? trial->benchmark->events_per_iteration : 1);
+}
+
 void paced_fit(struct paced_subject *paced, size_t variant)
 {
 	struct trial *trial = paced->trial;
 	struct slice *slice = &paced->slices[variant];
-	double bytes = trial->bytes_per_iteration[variant] /
-		       (slice->time_each ? trial->benchmark->events_per_iteration : 1);
+	double bytes = step_bytes(trial, variant, slice);
 
 	if (!can_discard(&trial->lineup->variants[variant]) || bytes <= 0)
 		return;
@@ -59,6 +67,23 @@ bool paced_start(struct subject *subject, GError **error)
 {
 	return trial_open(((struct paced_subject *)subject)->trial, subject->lineup->variants,
 			  subject->lineup->count, error);
+}
+
+/* Discards are counted as packets are read, so a consumer that gave up on a full disk counts none.
+ */
+static bool lacks_events(const struct trial *trial, size_t variant, const struct slice *slices,
+			 size_t count, const struct session_loss *loss)
+{
+	const struct variant *checked = &trial->lineup->variants[variant];
+	double bytes = 0;
+
+	for (const struct slice *slice = slices; slice < slices + count; slice++)
+		if (slice->variant == variant)
+			bytes += (double)(slice->lead_in + slice->iterations) *
+				 step_bytes(trial, variant, slice);
+	return can_discard(checked) && !checked->configuration->filter &&
+	       (double)loss->kept_bytes <
+		       KEPT_SHARE_MIN * MIN(bytes, SESSION_TRACE_BYTES) * trial->bench->cpu_count;
 }
 
 bool paced_run(struct subject *subject, struct slice *slices, size_t count, GError **error)
@@ -79,7 +104,8 @@ bool paced_run(struct subject *subject, struct slice *slices, size_t count, GErr
 		    (!session_stop(variant->session, error) ||
 		     !session_loss(variant->session, &loss, error)))
 			return false;
-		paced->lossy[i] = loss.discarded_events > 0;
+		paced->lossy[i] = loss.discarded_events > 0 ||
+				  lacks_events(paced->trial, i, slices, count, &loss);
 		spoiled |= paced->lossy[i];
 		if (paced->lossy[i])
 			paced->slices[i].pause_ns =

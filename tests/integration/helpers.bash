@@ -32,7 +32,7 @@ started_processes() {
 		pid=${file//[^0-9]/}
 		read -r name 2>/dev/null <"/proc/$pid/comm" || continue
 		# shellcheck disable=SC2053 # NAME is a pattern.
-		if [[ $name == $1 ]]; then
+		if [[ $name == ${1:-*} ]]; then
 			echo "$pid"
 		fi
 	done < <(TMPDIR='' grep -lzsx "TMPDIR=$SANDBOX/tmp" /proc/[0-9]*/environ || true)
