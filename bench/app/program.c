@@ -4,7 +4,6 @@
 #include <lttng/constant.h>
 
 #include "app/ust-libraries.h"
-#include "base/paths.h"
 #include "cpu-hotplug/cpu-list.h"
 #include "lttng/confine.h"
 #include "suite/server.h"

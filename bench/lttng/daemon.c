@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/time.h>
 
 #include "base/clock.h"
@@ -220,14 +221,22 @@ void daemon_stop(struct daemon *daemon)
 	g_free(daemon);
 }
 
+static bool has_room(const struct daemon *daemon)
+{
+	struct statvfs disk;
+
+	return statvfs(daemon->home, &disk) || disk.f_bavail > 0;
+}
+
 bool daemon_check(struct daemon *daemon, GError **error)
 {
 	if (timed_out)
 		return interrupt_check(error) &&
-		       error_code(
-			       error, ERROR_STUCK,
-			       "lttng-sessiond did not answer within %g s (raise --timeout on a slow machine)",
-			       daemon->timeout_s);
+		       error_code(error, ERROR_STUCK,
+				  "lttng-sessiond did not answer within %g s (%s)",
+				  daemon->timeout_s,
+				  has_room(daemon) ? "raise --timeout on a slow machine"
+						   : "the disk for traces is full; set TMPDIR");
 	if (!process_tree_wait(daemon->tree, PROCESS_TREE_COMMAND_ENDED, DYING_S, NULL))
 		return true;
 

@@ -53,11 +53,20 @@ basic() {
 	nothing_left
 }
 
-@test "a cost that cannot be had without loss is invalid" {
+@test "an event that no sub-buffer can hold gives no cost" {
 	run -1 measure "configurations: [{name: tiny, mode: discard, subbuf-size: 4k, subbuf-count: 2}]" \
 		--only payload-4096
 	[[ $output == *discarded* ]]
 	[[ ! -e jenkins_plot_data/1_cpus.payload-4096.tiny.ns_per_event.properties ]]
+}
+
+@test "a consumer whose disk is full gives no cost" {
+	need_namespaces
+	echo "configurations: [{name: full, mode: discard}]" >suite.yaml
+	run -1 on_own_machine 64m 'mount -t tmpfs -o size=2m test "$TMPDIR"
+		"$BENCH" suite.yaml --only payload-256 --cpus 1 --time 0.5 --timeout 2'
+	[[ $output == *invalid* ]]
+	[[ ! -e jenkins_plot_data/1_cpus.payload-256.full.ns_per_event.properties ]]
 }
 
 @test "overwrite mode counts what was overwritten, and blocking loses nothing" {
