@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include <libsmartcols.h>
-#include <locale.h>
 
 #include "reporters/table.h"
 
@@ -24,8 +23,42 @@ static int number_length(const char *text)
 	return text[length] == ' ' || !text[length] ? (int)length : 0;
 }
 
+/*
+ * libsmartcols takes widths from the locale, and never returns from a character that the locale
+ * lacks. Small boards have no UTF-8 locale, so it is given a stand-in for each such character.
+ */
+#define STAND_IN '~'
+
+static char *hide_characters(const char *text, GString *hidden)
+{
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+	GString *ascii = g_string_new(NULL);
+
+	for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+		gunichar character = g_utf8_get_char(at);
+
+		if (character >= STAND_IN)
+			g_string_append_unichar(hidden, character);
+		g_string_append_c(ascii, character >= STAND_IN ? STAND_IN : *at);
+	}
+	return g_string_free(ascii, false);
+}
+
+static char *reveal_characters(const char *ascii, const char *hidden)
+{
+	GString *text = g_string_new(NULL);
+
+	for (; *ascii; ascii++) {
+		g_string_append_unichar(text, g_utf8_get_char(*ascii == STAND_IN ? hidden : ascii));
+		if (*ascii == STAND_IN)
+			hidden = g_utf8_next_char(hidden);
+	}
+	return g_string_free(text, false);
+}
+
 /* Numbers end in one place, which puts each ± under the one above. */
-static void add_lines(struct libscols_table *drawn, const struct table *table, guint columns)
+static void add_lines(struct libscols_table *drawn, const struct table *table, guint columns,
+		      GString *hidden)
 {
 	g_autofree int *widest = g_new0(int, columns);
 
@@ -42,8 +75,9 @@ static void add_lines(struct libscols_table *drawn, const struct table *table, g
 		for (guint column = 0; column < columns; column++) {
 			const char *text = cells->pdata[column];
 			int length = row && widest[column] ? number_length(text) : 0;
+			g_autofree char *ascii = hide_characters(text, hidden);
 			g_autofree char *padded = g_strdup_printf(
-				"%*s%s", length ? widest[column] - length : 0, "", text);
+				"%*s%s", length ? widest[column] - length : 0, "", ascii);
 
 			scols_line_set_data(line, column, padded);
 		}
@@ -54,7 +88,8 @@ static void write_table(GString *out, const struct table *table)
 {
 	struct libscols_table *drawn = scols_new_table();
 	guint columns = ((GPtrArray *)table->rows->pdata[0])->len;
-	g_autofree char *text = NULL;
+	g_autoptr(GString) hidden = g_string_new(NULL);
+	g_autofree char *ascii = NULL;
 
 	scols_table_set_termforce(drawn, SCOLS_TERMFORCE_NEVER);
 	scols_table_set_column_separator(drawn, "   ");
@@ -62,9 +97,12 @@ static void write_table(GString *out, const struct table *table)
 	scols_table_enable_noencoding(drawn, true);
 	for (guint column = 0; column < columns; column++)
 		scols_table_new_column(drawn, "", 0, 0);
-	add_lines(drawn, table, columns);
-	scols_print_table_to_string(drawn, &text);
+	add_lines(drawn, table, columns, hidden);
+	scols_print_table_to_string(drawn, &ascii);
 	scols_unref_table(drawn);
+
+	g_autofree char *text = reveal_characters(ascii, hidden->str);
+
 	/* A table that goes on from the one above stands apart from it. */
 	if (table->continues)
 		g_string_append_c(out, '\n');
@@ -77,15 +115,8 @@ static void write_text(const struct report *report, GString *out)
 {
 	static const struct renderer renderer = { write_paragraph, write_paragraph, write_item,
 						  write_table };
-	/* libsmartcols takes the width of "±" from the locale. Numbers keep the C locale's point.
-	 */
-	locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-	locale_t previous = uselocale(utf8);
 
 	layout_write(report, &renderer, out);
-	uselocale(previous);
-	if (utf8)
-		freelocale(utf8);
 }
 
 const struct reporter text_reporter = {
