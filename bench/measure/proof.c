@@ -2,6 +2,7 @@
 #include "measure/trial.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "lttng/buffers.h"
 #include "lttng/session.h"
@@ -24,6 +25,16 @@ static uint64_t count_fitting(const struct trial *trial, size_t variant)
 	return (uint64_t)(trial_buffer_bytes(trial, variant) / 2 /
 			  (trial->benchmark->iteration_bytes_max +
 			   event_bytes * trial->benchmark->events_per_iteration));
+}
+
+/* Small buffers allow only a small sample. Every CPU emits the same one. */
+static void record_share(struct series *series, double share, double events)
+{
+	double half_width = 1.96 * sqrt(share * (1 - share) / events);
+
+	series_add_pass(series, 100 * share);
+	series->low = 100 * MAX(share - half_width, 0);
+	series->high = 100 * MIN(share + half_width, 1);
 }
 
 static void record(struct trial *trial, size_t variant, uint64_t emitted,
@@ -50,8 +61,8 @@ static void record(struct trial *trial, size_t variant, uint64_t emitted,
 			(double)buffers_memory_bytes(proven->configuration, trial->emitter->kernel,
 						     processes));
 	if (proven->configuration->filter)
-		series_add_pass(trial_series(trial, variant, METRIC_EVENTS_RECORDED_PCT),
-				100 * share);
+		record_share(trial_series(trial, variant, METRIC_EVENTS_RECORDED_PCT), share,
+			     (double)emitted / bench->cpu_count);
 	if (!trace->events)
 		results_warn(
 			bench->results,

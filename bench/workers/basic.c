@@ -10,10 +10,13 @@ void workload_setup(unsigned int argument)
 
 void workload_run(uint64_t iterations)
 {
-	/* The compiler can neither drop nor merge these stores. Per thread, so no line is shared.
+	/*
+	 * The compiler can neither drop nor merge these stores. Per thread, so no line is shared.
+	 * The series starts past its first overflow and goes on from slice to slice, so that a
+	 * filter passes the same share of a short slice as of a long one.
 	 */
-	static __thread volatile unsigned int side_effect[2] __attribute__((used));
-	unsigned int x = 0, y = 1;
+	static __thread volatile unsigned int side_effect[2] = { 1836311903, 2971215073 };
+	unsigned int x = side_effect[0], y = side_effect[1];
 
 	while (iterations--) {
 		unsigned int z = x + y;

@@ -29,11 +29,13 @@ basic() {
 	measure "configurations:
   - {name: ids, contexts: [vpid, vtid]}
   - {name: half, filter: 'z > 0'}
+  - {name: few, filter: 'z > 0', subbuf-size: 4k, subbuf-count: 2}
   - {name: none, filter: 'z > 0 && z < 0'}
   - {name: own, buffers: per-pid, subbuf-size: 64k, subbuf-count: 8}"
 	holds "$(basic tracing_enabled.bytes_per_event) | . >= 8 and . < 13"
 	holds "$(basic ids.bytes_per_event) - $(basic tracing_enabled.bytes_per_event) - 8 | fabs < 0.1"
 	holds "$(basic half.events_recorded_pct) | . > 40 and . < 60"
+	json '.interval["1_cpus"]["basic.few.events_recorded_pct"] | .[0] < 50 and .[1] > 50'
 	holds "$(basic none.events_recorded_pct) == 0"
 	holds "$(basic own.buffer_memory_bytes) / $(basic ids.buffer_memory_bytes) == 64 * 9 / (512 * 5)"
 	json '.warnings | any(contains("let no event through"))'

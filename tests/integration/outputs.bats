@@ -16,9 +16,7 @@ validate() {
 
 @test "under a decimal-comma locale, plots and LAVA get the JSON's numbers in ASCII with a point" {
 	localedef -i de_DE -f UTF-8 "$SANDBOX/de_DE.UTF-8"
-	# glibc's newlocale() never frees its copy of LOCPATH.
-	echo leak:__argz_add_sep >glibc-leaks
-	german=(env "LOCPATH=$SANDBOX" LC_ALL=de_DE.UTF-8 "LSAN_OPTIONS=suppressions=$PWD/glibc-leaks")
+	german=(env "LOCPATH=$SANDBOX" LC_ALL=de_DE.UTF-8)
 	[[ $("${german[@]}" printf %.1f 1) == 1,0 ]]
 	with_lava "${german[@]}" "$BENCH" run "${QUICK[@]}" --lava-output >out
 	jq -r '. as $r | .average["1_cpus"] | keys[] | "1_cpus.\(.) \($r.metrics[split(".")[2]].unit)"' benchmarks.json >keys

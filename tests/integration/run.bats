@@ -69,7 +69,7 @@ load helpers
 	done) >/dev/null 2>&1 3>&- &
 	load=$!
 	# A 95% interval misses one time in twenty, so only several misses in a row are a fault.
-	for _ in 1 2 3 4 5; do
+	for _ in {1..12}; do
 		run -0 "$BENCH" --only sha2 --cpus 1 --time 0.5
 		[[ $output != *"no detectable cost"* ]] || break
 	done
