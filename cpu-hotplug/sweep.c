@@ -38,7 +38,7 @@ static bool resolve_counts(struct cpu_sweep *sweep, const struct plan *plan, con
 		if (!cpu_list_at(given, i) || cpu_list_at(given, i) > allowed->len)
 			return error_usage(
 				error,
-				"cannot measure on %u CPUs: only %u %s online and allowed (%s)",
+				"cannot measure on %u CPUs: only %u %s online and allowed (by id: %s)",
 				cpu_list_at(given, i), allowed->len,
 				allowed->len == 1 ? "is" : "are", names);
 	for (unsigned int step = 0; step < allowed->len; step++) {

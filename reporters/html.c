@@ -73,8 +73,14 @@ static void write_banners(const struct report *report, GString *out)
 		g_autofree char *verdicts = format_verdicts(report->comparison);
 		const char *failure = comparison_failure(report->comparison);
 		bool regressed = report->comparison->counts[VERDICT_REGRESSION];
+		bool undecided = report->comparison->counts[VERDICT_INCONCLUSIVE] >
+				 report->comparison->counts[VERDICT_NO_CHANGE];
 
-		html_banner(out, regressed || failure ? HTML_BAD : HTML_GOOD, verdicts);
+		html_banner(out,
+			    regressed || failure ? HTML_BAD
+			    : undecided		 ? HTML_CAUTION
+						 : HTML_GOOD,
+			    verdicts);
 		if (failure && !regressed)
 			html_banner(out, HTML_BAD, failure);
 	}

@@ -219,7 +219,13 @@ static bool choose_subject(struct explain *explain, char **arguments, GError **e
 	if ((command >= 0 && command != count) || (provider && count > 1) ||
 	    (campaign->options->only && count))
 		return error_usage(
-			error, "give benchmarks, or one provider, or a command after --" SEE_HELP);
+			error,
+			"give benchmarks (by name or with --only), or one provider, or a command after --" SEE_HELP);
+	if (provider && g_file_test(operands[0], G_FILE_TEST_IS_EXECUTABLE) &&
+	    !strchr(basename(operands[0]), '.'))
+		return error_usage(error,
+				   "%s is no provider; to explain a program, put -- before it",
+				   operands[0]);
 	if (!provider && has_provider_options(&explain->provider_options))
 		return error_usage(error, "-I, -D, -U, --event and --language are for a provider");
 	if (command < 0 && has_program_options(&explain->program_options))

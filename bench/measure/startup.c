@@ -83,12 +83,22 @@ static void reconcile(const struct trial *trial, size_t variant, enum metric_id 
 				trial_series(trial, variant, overhead)->estimate);
 }
 
+/* The percentage is the overhead's, and is known no better than that. */
+static void reconcile_percentage(const struct trial *trial, size_t variant)
+{
+	const struct series *overhead = trial_series(trial, variant, METRIC_START_OVERHEAD_S);
+	struct series *percentage = trial_series(trial, variant, METRIC_START_OVERHEAD_PCT);
+	double scale = 100 / trial_series(trial, LINEUP_BASELINE, METRIC_START_TIME)->estimate;
+
+	series_recenter(percentage, scale * overhead->estimate);
+	percentage->low = MIN(percentage->low, scale * overhead->low);
+	percentage->high = MAX(percentage->high, scale * overhead->high);
+}
+
 static void conclude(const struct trial *trial, size_t variant)
 {
 	reconcile(trial, variant, METRIC_START_TIME, METRIC_START_OVERHEAD_S);
-	series_recenter(trial_series(trial, variant, METRIC_START_OVERHEAD_PCT),
-			100 * trial_series(trial, variant, METRIC_START_OVERHEAD_S)->estimate /
-				trial_series(trial, LINEUP_BASELINE, METRIC_START_TIME)->estimate);
+	reconcile_percentage(trial, variant);
 	if (reports_exit(trial))
 		reconcile(trial, variant, METRIC_EXIT_TIME, METRIC_EXIT_OVERHEAD_S);
 }

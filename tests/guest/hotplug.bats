@@ -157,7 +157,7 @@ survives_signal() {
 @test "pinning under taskset counts and uses only the allowed CPUs, of eight possible" {
 	echo 0 >"$CPUS/cpu1/online"
 	run -2 "$BENCH" --cpus 4
-	[[ $output == *'only 3 are online and allowed (0,2-3)'* ]]
+	[[ $output == *'only 3 are online and allowed (by id: 0,2-3)'* ]]
 	taskset -c 1-3 "$BENCH" --only basic,kernel "${QUICK[@]}"
 	jq -e '.cpus == {"1_cpus": {used: "2", online: "0,2-3"}, "2_cpus": {used: "2-3", online: "0,2-3"}}
 		and ([.details[][].proof.tracing_enabled | .emitted == .read_back] == [true, true, true, true])' \

@@ -31,6 +31,9 @@ load helpers
 		near(of("start_overhead_s"); of("start_time") - base("start_time")),
 		near(of("start_overhead_pct"); 100 * of("start_overhead_s") / base("start_time")),
 		near(of("run_time"); base("run_time") + of("ns_per_event") * 16 / 1000)] | all'
+	json '[.average as $a | .interval | to_entries[] | .key as $c | .value
+		| def width(m): .["gen-tp.tracing_enabled.\(m)"] | .[1] - .[0];
+		width("start_overhead_pct") >= 99.9 * width("start_overhead_s") / $a[$c]["gen-tp.baseline.start_time"]] | all'
 }
 
 @test "a loose precision stops early, and a tight one uses the budget" {

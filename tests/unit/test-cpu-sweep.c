@@ -208,7 +208,7 @@ static void a_count_above_the_allowed_cpus_is_misuse(void **state)
 	assert_counts("0-3", "3");
 	assert_null(create("0,2"));
 	assert_true(error_is(error, ERROR_USAGE));
-	assert_error("only 2 are online and allowed (0,2)");
+	assert_error("only 2 are online and allowed (by id: 0,2)");
 }
 
 static void pinning_takes_allowed_cpus_on_separate_cores_first_and_switches_none(void **state)
