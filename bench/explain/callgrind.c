@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/auto.h"
+#include "base/intern.h"
 
 struct parser {
 	GHashTable *execution;
@@ -61,7 +62,7 @@ static const char *read_name(GHashTable *known, const char *text, uint64_t *numb
 	*number = g_ascii_strtoull(text + (*text == '('), &end, 10);
 	if (g_str_has_prefix(end, ") "))
 		g_hash_table_insert(known, GSIZE_TO_POINTER((size_t)*number),
-				    (char *)g_intern_string(end + 2));
+				    (char *)intern(end + 2));
 	return g_hash_table_lookup(known, GSIZE_TO_POINTER((size_t)*number)) ?: "???";
 }
 
@@ -83,11 +84,10 @@ static struct executed_function *read_function(struct parser *parser, const char
 
 	if (!function) {
 		function = g_new(struct executed_function, 1);
-		*function = (struct executed_function){
-			g_intern_string(name), g_intern_string(object), rank,
-			.instructions =
-				g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)
-		};
+		*function = (struct executed_function){ intern(name), intern(object), rank,
+							.instructions = g_hash_table_new_full(
+								g_int64_hash, g_int64_equal, g_free,
+								NULL) };
 		g_hash_table_insert(parser->execution, g_steal_pointer(&key), function);
 	}
 	/* Callgrind numbers functions as it first meets them. */

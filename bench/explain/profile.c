@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/clock.h"
+#include "base/intern.h"
 #include "base/paths.h"
 #include "explain/breakdown.h"
 #include "explain/recorder.h"
@@ -133,7 +134,7 @@ static const char *plugin_name(GStrv env, const char *variable)
 	g_autofree char *real = path ? realpath(path, NULL) : NULL;
 	g_autofree char *name = path && *path ? g_path_get_basename(real ?: path) : NULL;
 
-	return g_intern_string(name);
+	return intern(name);
 }
 
 static struct tracer_setup *describe_variants(const struct lineup *lineup)

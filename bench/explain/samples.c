@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "base/intern.h"
 #include "explain/object-file.h"
 
 #define LOST_MARK "PERF_RECORD_LOST lost "
@@ -52,8 +53,8 @@ static bool read_frame(char *line, GHashTable *files, struct frame *frame)
 	g_autofree char *address =
 		file ? g_strdup_printf("0x%" PRIx64, object_file_function_at(file, offset)) : NULL;
 
-	*frame = (struct frame){ g_intern_string(address ?: symbol),
-				 g_intern_string(in_kernel ? OBJECT_KERNEL : object) };
+	*frame = (struct frame){ intern(address ?: symbol),
+				 intern(in_kernel ? OBJECT_KERNEL : object) };
 	return true;
 }
 
@@ -61,8 +62,7 @@ GArray *samples_parse(char *text, uint64_t *lost)
 {
 	GArray *samples = g_array_new(false, false, sizeof(struct sample));
 	g_autoptr(GHashTable) files = object_files_create();
-	const struct frame unknown = { g_intern_string(FUNCTION_UNKNOWN),
-				       g_intern_string(FUNCTION_UNKNOWN) };
+	const struct frame unknown = { intern(FUNCTION_UNKNOWN), intern(FUNCTION_UNKNOWN) };
 	GArray *frames = NULL;
 
 	g_array_set_clear_func(samples, sample_clear);

@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 #include <sys/stat.h>
 
+#include "base/intern.h"
 #include "provider/arguments.h"
 #include "provider/program.h"
 #include "suite/spelling.h"
@@ -65,7 +66,7 @@ static const char *full_name(const struct listed_event *event)
 {
 	g_autofree char *name = g_strconcat(event->provider, ":", event->name, NULL);
 
-	return g_intern_string(name);
+	return intern(name);
 }
 
 static bool is_match(const char *pattern, const struct listed_event *event)
@@ -165,7 +166,7 @@ static struct provider_event *add_event(struct program *program, const struct li
 	struct provider_event *event = g_new0(struct provider_event, 1);
 
 	event->benchmark = (struct benchmark){
-		.name = g_intern_string(name),
+		.name = intern(name),
 		.summary = pattern,
 		.events = pattern,
 		.events_per_iteration = 1,
@@ -223,8 +224,8 @@ static bool finish_event(struct provider_event *event, const struct listed_event
 {
 	if (event->obstacle)
 		return true;
-	event->benchmark.baseline_program = g_intern_string(program->baseline_path);
-	event->benchmark.traced_program = g_intern_string(program->traced_path);
+	event->benchmark.baseline_program = intern(program->baseline_path);
+	event->benchmark.traced_program = intern(program->traced_path);
 	event->code_size = program_code_size(program, listed, event->benchmark.argument);
 	note_missing(event, listed, program->missing, hidden);
 	/* The probe of a class from another provider may be in a library. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "results/results.h"
 
+#include "base/intern.h"
 #include "results/statistics.h"
 
 static char *make_key(unsigned int cpus, const char *benchmark, const char *variant,
@@ -62,8 +63,8 @@ const struct metric *results_declare(struct results *results, const struct metri
 
 	if (!copy) {
 		copy = g_memdup2(metric, sizeof(*metric));
-		copy->name = g_intern_string(metric->name);
-		copy->unit = g_intern_string(metric->unit);
+		copy->name = intern(metric->name);
+		copy->unit = intern(metric->unit);
 		g_hash_table_insert(results->declared, (char *)copy->name, copy);
 	}
 	return copy;
@@ -87,8 +88,8 @@ struct series *results_series(struct results *results, unsigned int cpus, const 
 	series = g_new(struct series, 1);
 	*series = (struct series){
 		.cpus = cpus,
-		.benchmark = g_intern_string(benchmark),
-		.variant = g_intern_string(variant),
+		.benchmark = intern(benchmark),
+		.variant = intern(variant),
 		.metric = metric,
 		.passes = g_array_new(false, false, sizeof(double)),
 	};
@@ -111,7 +112,7 @@ void results_skip(struct results *results, const char *benchmark, const char *re
 {
 	struct skip *skip = g_new(struct skip, 1);
 
-	*skip = (struct skip){ g_intern_string(benchmark), g_strdup(reason) };
+	*skip = (struct skip){ intern(benchmark), g_strdup(reason) };
 	g_ptr_array_add(results->skipped, skip);
 }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include <elf.h>
 
+#include "base/intern.h"
 #include "explain/callgrind.h"
 #include "explain/disassembler.h"
 #include "explain/flame.h"
@@ -159,7 +160,7 @@ static GArray *stack_of(const char *text)
 	GArray *frames = g_array_new(false, false, sizeof(struct frame));
 
 	for (char **word = words; *word; word += 2) {
-		struct frame frame = { g_intern_string(word[1]), g_intern_string(word[0]) };
+		struct frame frame = { intern(word[1]), intern(word[0]) };
 
 		g_array_append_val(frames, frame);
 	}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "base/intern.h"
+
+#include <glib.h>
+
+const char *intern(const char *text)
+{
+	static GStringChunk *texts;
+
+	if (!texts)
+		texts = g_string_chunk_new(4096);
+	return text ? g_string_chunk_insert_const(texts, text) : NULL;
+}
