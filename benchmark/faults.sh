@@ -1,4 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
-# usage: [RUNS=200] faults.sh RUNNER
-exec "$(dirname "$0")/../tests/faults/faults.sh" "$1" "${RUNS:-200}" 2
+# usage: faults.sh RUNNER
+# 200 runs with a fault each. Two at a time, so that each also meets a busy machine.
+faults=$(dirname "$0")/../tests/faults/faults.sh
+"$faults" "$1" 100 2 &
+"$faults" "$1" 100 3
+status=$?
+wait $! && exit $status
