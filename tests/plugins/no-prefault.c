@@ -3,7 +3,8 @@
  * Preloaded, it stops LTTng-UST from pre-faulting its buffers, as 2.14 and later do not. As the
  * LTTNG_UST_GETCPU_PLUGIN, it ends a worker whose events then run into page faults.
  */
-#include <dlfcn.h>
+#undef _FILE_OFFSET_BITS
+
 #include <err.h>
 #include <lttng/ust-getcpu.h>
 #include <sched.h>
@@ -16,10 +17,15 @@
 
 #pragma weak lttng_ust_getcpu_override
 
-/* With 64-bit file offsets this defines mmap64(), which is the one that LTTng-UST calls. */
+/* LTTng-UST calls one or the other, as it was built. */
 void *mmap(void *address, size_t size, int protection, int flags, int fd, off_t offset)
 {
 	return REAL(mmap)(address, size, protection, flags & ~MAP_POPULATE, fd, offset);
+}
+
+void *mmap64(void *address, size_t size, int protection, int flags, int fd, off64_t offset)
+{
+	return REAL(mmap64)(address, size, protection, flags & ~MAP_POPULATE, fd, offset);
 }
 
 static int count_faults(void)
