@@ -1,11 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
-# usage: [RUNS=100] intervals.sh RUNNER
+# usage: [RUNS=100] intervals.sh RUNNER [RUN_OPTION...]
 # How often does the 95% interval cover a known cost? Both configurations load the same plug-in,
 # so that its own overhead cancels, and they differ by exactly 20 ns per event.
 # shellcheck source=benchmark/common.bash
 . "$(dirname "$0")/common.bash"
 
+options=("${@:2}")
 cat >suite.yaml <<END
 benchmarks: [basic]
 cpus: [1]
@@ -15,7 +16,7 @@ configurations:
 END
 
 report() {
-	measure run "${RUNS:-100}" suite.yaml
+	measure run "${RUNS:-100}" suite.yaml "${options[@]}"
 	jq -rs --arg setting "$1" "$STATISTICS"'
 		map(select(.details[][].cost.stopped_by == "precision")) as $early
 		| map(.interval["1_cpus"]["basic.more.ns_per_event_delta"])

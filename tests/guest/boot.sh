@@ -30,7 +30,7 @@ done
 : >"$work/status"
 timeout --foreground "${GUEST_TIMEOUT_S:-900}" "${machine[@]}" -accel "tcg,thread=${GUEST_THREADS:-single}" -m 2048 \
 	-nodefaults -nic none -display none -no-reboot -kernel "$folder/vmlinuz" -initrd "$work/initrd" \
-	-append "console=$console quiet panic=-1 oops=panic mitigations=off lttng_bench_guest=1" \
+	-append "console=$console quiet panic=-1 oops=panic mitigations=off tsc=nowatchdog lttng_bench_guest=1" \
 	-serial "file:$folder/console.log" -device virtio-serial-pci \
 	-chardev stdio,id=output,signal=on -device virtconsole,chardev=output \
 	-chardev "file,id=status,path=$work/status" -device virtconsole,chardev=status </dev/null |

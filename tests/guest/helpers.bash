@@ -37,9 +37,10 @@ teardown() {
 	if [[ -d $CPUSETS ]]; then
 		eventually find "$CPUSETS" -mindepth 1 -depth -type d -delete
 	fi
-	# Any module from outside the kernel's tree taints it.
+	# Any module from outside the kernel's tree taints it, and the host can pause the emulator
+	# inside a timer interrupt. For the same reason the guest boots without the TSC's watchdog.
 	! dmesg --level=emerg,alert,crit,err,warn |
-		grep -vE "taint(s|ing) kernel${EXPECTED_WARNING:+|$EXPECTED_WARNING}"
+		grep -vE "taint(s|ing) kernel|hrtimer: interrupt took${EXPECTED_WARNING:+|$EXPECTED_WARNING}"
 }
 
 # The kernel may warn, in this test, in lines that match this pattern.
