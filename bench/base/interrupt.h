@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A signal only sets a flag. Loops and waits turn it into an error, which unwinds like any other.
- */
+/* A signal only sets a flag. Loops and waits make it an error, which unwinds like any other. */
 #pragma once
 
 #include "base/error.h"

@@ -4,12 +4,13 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
+#include "base/auto.h"
 #include "base/clock.h"
 #include "base/interrupt.h"
 
@@ -99,7 +100,8 @@ pid_t process_start(const struct command *command, GError **error)
 	return pid;
 }
 
-bool process_wait(pid_t pid, double timeout_s, int *wait_status)
+/* Counting polls, not reading a clock, forgives the time that we spend suspended. */
+static bool reap(pid_t pid, double timeout_s, bool interruptible, int *wait_status)
 {
 	const struct timespec poll = clock_timespec(POLL_NS);
 	sigset_t child, previous;
@@ -109,11 +111,37 @@ bool process_wait(pid_t pid, double timeout_s, int *wait_status)
 	sigaddset(&child, SIGCHLD);
 	sigprocmask(SIG_BLOCK, &child, &previous);
 	while ((ended = waitpid(pid, wait_status, WNOHANG)) == 0 && timeout_s > 0 &&
-	       !interrupt_pending())
+	       !(interruptible && interrupt_pending()))
 		if (sigtimedwait(&child, NULL, &poll) < 0)
 			timeout_s -= (double)POLL_NS / 1e9;
 	sigprocmask(SIG_SETMASK, &previous, NULL);
 	return ended == pid;
+}
+
+bool process_wait(pid_t pid, double timeout_s, int *wait_status)
+{
+	return reap(pid, timeout_s, true, wait_status);
+}
+
+static bool check_status(const char *name, int wait_status, GError **error)
+{
+	g_autofree char *how = process_describe_status(wait_status);
+
+	return wait_status == 0 || error_set(error, "%s %s", name, how);
+}
+
+bool process_run(const struct command *command, double timeout_s, GError **error)
+{
+	pid_t pid = process_start(command, error);
+	int status;
+
+	if (pid < 0)
+		return false;
+	if (reap(pid, timeout_s, false, &status))
+		return check_status(command->argv[0], status, error);
+	kill(-pid, SIGKILL);
+	process_kill(pid);
+	return error_set(error, "%s did not end in %g s", command->argv[0], timeout_s);
 }
 
 void process_kill(pid_t pid)
@@ -142,6 +170,33 @@ pid_t process_fork_aside(const char *name, GError **error)
 		error_errno(error, "cannot start %s", name);
 	sigprocmask(SIG_SETMASK, &previous, NULL);
 	return pid;
+}
+
+bool process_call_aside(const char *name, bool (*work)(void *data, GError **error), void *data,
+			GError **error)
+{
+	AUTO_FD log_fd = process_log_create(error);
+	pid_t pid = log_fd < 0 ? -1 : process_fork_aside(name, error);
+	int status;
+
+	if (pid == 0) {
+		GError *cause = NULL;
+
+		if (work(data, &cause))
+			_exit(0);
+		dprintf(log_fd, "%s", cause->message);
+		_exit(1 + (cause->domain == ERROR_DOMAIN ? cause->code : ERROR_FAILED));
+	}
+	if (pid < 0)
+		return false;
+	if (TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0)
+		return error_errno(error, "cannot wait for %s", name);
+
+	g_autofree char *message = process_log_read(log_fd, SIZE_MAX);
+
+	if (*message && WIFEXITED(status))
+		return error_code(error, WEXITSTATUS(status) - 1, "%s", message);
+	return check_status(name, status, error);
 }
 
 char *process_describe_status(int wait_status)

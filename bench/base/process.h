@@ -27,9 +27,14 @@ struct command {
  */
 pid_t process_start(const struct command *command, GError **error);
 
-/* Reaps a child. False if it is still there after the timeout, or when a signal interrupts the run.
- */
+/* Reaps a child at once. False if it outlives the timeout, or a signal interrupts the run. */
 bool process_wait(pid_t pid, double timeout_s, int *wait_status);
+
+/*
+ * Runs a command to its end, even once a signal has interrupted the run. Any status but 0 is an
+ * error, and so is the timeout, at which its process group is killed.
+ */
+bool process_run(const struct command *command, double timeout_s, GError **error);
 
 /* Kills and reaps a child. Does nothing if pid is not positive. */
 void process_kill(pid_t pid);
@@ -39,6 +44,13 @@ void process_kill(pid_t pid);
  * is aimed at our name or group misses it, and starts with every signal blocked.
  */
 pid_t process_fork_aside(const char *name, GError **error);
+
+/*
+ * Calls `work` in such a process, and waits for it whatever signal comes. Only its outcome comes
+ * back: its error, with its code, or ERROR_FAILED if the process died.
+ */
+bool process_call_aside(const char *name, bool (*work)(void *data, GError **error), void *data,
+			GError **error);
 
 /* "exited with status 1" or "was killed by signal 9 (Killed)". The caller frees it. */
 char *process_describe_status(int wait_status);

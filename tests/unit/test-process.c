@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <signal.h>
 
+#include "base/interrupt.h"
 #include "base/process-tree.h"
 
 #define SHELL(script) (&(struct command){ .argv = (const char *[]){ "sh", "-c", script, NULL } })
@@ -55,6 +56,56 @@ static void a_detached_descendant_is_waited_for_and_killed(void **state)
 	assert_int_equal(kill(g_array_index(members, pid_t, 0), 0), -1);
 }
 
+static void a_command_that_overruns_is_an_error(void **state)
+{
+	g_autoptr(GError) error = NULL;
+
+	assert_false(process_run(SHELL("sleep 100"), 0.05, &error));
+	assert_string_equal(error->message, "sh did not end in 0.05 s");
+}
+
+static bool refuse(void *reason, GError **error)
+{
+	return error_unavailable(error, "%s", (char *)reason);
+}
+
+static bool die(void *data, GError **error)
+{
+	return raise(SIGKILL) == 0;
+}
+
+static void work_aside_hands_back_its_error_or_its_death(void **state)
+{
+	g_autoptr(GError) error = NULL;
+
+	assert_false(process_call_aside("work", refuse, "no way", &error));
+	assert_true(error_is(error, ERROR_UNAVAILABLE));
+	assert_string_equal(error->message, "no way");
+	g_clear_error(&error);
+	assert_false(process_call_aside("work", die, NULL, &error));
+	assert_true(error_is(error, ERROR_FAILED));
+	assert_string_equal(error->message, "work was killed by signal 9 (Killed)");
+}
+
+static bool run_after_a_signal(void *data, GError **error)
+{
+	sigset_t none;
+	int status;
+
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	interrupt_install();
+	raise(SIGTERM);
+	if (process_wait(process_start(SHELL("exec sleep 5"), NULL), 10, &status))
+		return error_set(error, "process_wait() went on waiting");
+	return process_run(SHELL("sleep 0.1"), 10, error);
+}
+
+static void a_signal_ends_a_wait_but_not_a_run(void **state)
+{
+	assert_true(process_call_aside("work", run_after_a_signal, NULL, NULL));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -62,6 +113,9 @@ int main(void)
 		cmocka_unit_test(a_failure_quotes_the_output),
 		cmocka_unit_test(a_missing_program_is_named),
 		cmocka_unit_test(a_detached_descendant_is_waited_for_and_killed),
+		cmocka_unit_test(a_command_that_overruns_is_an_error),
+		cmocka_unit_test(work_aside_hands_back_its_error_or_its_death),
+		cmocka_unit_test(a_signal_ends_a_wait_but_not_a_run),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
