@@ -77,6 +77,24 @@ static bool check_name(const GPtrArray *earlier, const struct node *name, GError
 	return true;
 }
 
+/* Only LTTng can judge some settings, long after the suite's nodes are gone. */
+static void keep_places(struct configuration *configuration, const struct node *item)
+{
+	configuration->places = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+	for (const struct key *key = keys; key->name; key++)
+		g_hash_table_insert(configuration->places, (char *)key->name,
+				    node_place(keys_place(item, key->name)));
+}
+
+bool configuration_wrap(const struct configuration *configuration, const char *key, GError **error)
+{
+	error_wrap(error, "configuration \"%s\"", configuration->name);
+	if (configuration->places)
+		error_wrap(error, "%s",
+			   (char *)g_hash_table_lookup(configuration->places, key ?: "name"));
+	return false;
+}
+
 static bool add_configuration(const struct key *key G_GNUC_UNUSED, const struct node *item,
 			      void *data, GError **error)
 {
@@ -86,6 +104,7 @@ static bool add_configuration(const struct key *key G_GNUC_UNUSED, const struct 
 	if (!keys_read(keys, "a configuration", item, configuration, error) ||
 	    !check_name(data, keys_place(item, "name"), error))
 		return false;
+	keep_places(configuration, item);
 	if (configuration->blocking_timeout_us && configuration->mode != SESSION_DISCARD)
 		return node_error(keys_place(item, "blocking-timeout"), error,
 				  "blocking-timeout needs \"mode: discard\"; %s mode never blocks",

@@ -53,7 +53,8 @@ static const struct node *place_of(struct document *document, const char *byte)
 
 	for (const char *at = document->text; at < byte; at++) {
 		mark.line += *at == '\n';
-		mark.column = *at == '\n' ? 0 : mark.column + 1;
+		/* Columns count characters, as libyaml's do. */
+		mark.column = *at == '\n' ? 0 : mark.column + ((*at & 0xc0) != 0x80);
 	}
 	return add_node(document, mark);
 }

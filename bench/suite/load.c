@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Finds a suite: the default, a ready one, or the user's file. */
 #include "base/paths.h"
-#include "suite/document.h"
 #include "suite/catalog.h"
+#include "suite/document.h"
 #include "suite/spelling.h"
 #include "suite/suite.h"
 

@@ -31,17 +31,21 @@ static char *describe(const struct node *node)
 	return g_strconcat(quoted, node->text[strlen(start)] ? "..." : "", NULL);
 }
 
+char *node_place(const struct node *node)
+{
+	return node->line ? g_strdup_printf("%s:%zu:%zu", node->source, node->line, node->column)
+			  : g_strdup(node->source);
+}
+
 void node_set_error(const struct node *node, GError **error, const char *format, ...)
 {
+	g_autofree char *place = node_place(node);
 	va_list arguments;
 
 	va_start(arguments, format);
 	g_propagate_error(error, g_error_new_valist(ERROR_DOMAIN, ERROR_USAGE, format, arguments));
 	va_end(arguments);
-	if (node->line)
-		error_wrap(error, "%s:%zu:%zu", node->source, node->line, node->column);
-	else
-		error_wrap(error, "%s", node->source);
+	error_wrap(error, "%s", place);
 }
 
 void node_set_mismatch(const struct node *node, GError **error, const char *what,

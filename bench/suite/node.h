@@ -46,6 +46,9 @@ bool node_is_blank(const struct node *node);
 /* "null" or "~" was written. */
 bool node_is_null(const struct node *node);
 
+/* "<file>:<line>:<column>", or the flag. The caller frees it. */
+char *node_place(const struct node *node);
+
 /* Sets an ERROR_USAGE that starts with the node's place. Evaluates to false. */
 #define node_error(node, error, ...) (node_set_error(node, error, __VA_ARGS__), false)
 void node_set_error(const struct node *node, GError **error, const char *format, ...)

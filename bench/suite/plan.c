@@ -15,6 +15,7 @@ static void configuration_destroy(void *data)
 	g_strfreev(configuration->contexts);
 	g_free(configuration->filter);
 	g_strfreev(configuration->env);
+	g_clear_pointer(&configuration->places, g_hash_table_unref);
 	g_free(configuration);
 }
 

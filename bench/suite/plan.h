@@ -27,7 +27,22 @@ struct configuration {
 	int64_t blocking_timeout_us; /* 0: never block. -1: for ever. */
 	unsigned int read_timer_us;  /* Not in suites. 0: the writer wakes the consumer. */
 	GStrv env;		     /* NAME=VALUE, or NULL. */
+	GHashTable *places;	     /* Private. */
 };
+
+/*
+ * Puts `mine.yaml:8:13: configuration "name": ` before an error that is set. The place is that of
+ * a configuration's `key` (NULL: "name"), and is left out if no suite gave it. Returns false.
+ */
+bool configuration_wrap(const struct configuration *configuration, const char *key, GError **error);
+
+/* Fails with an ERROR_USAGE that starts so. */
+#define configuration_refuse(configuration, key, error, ...)                                       \
+	({                                                                                         \
+		error_usage(error, __VA_ARGS__);                                                   \
+		configuration_wrap(configuration, key, error);                                     \
+		false;                                                                             \
+	})
 
 /* How `cost` calls one of the user's events. */
 struct event_call {

@@ -83,6 +83,7 @@ static void broken_yaml_is_refused_with_its_place(void **state)
 	assert_suite_refused("configurations:\n\t- name: a\n", "2:1", "indent with spaces");
 	assert_suite_refused("seed: 1\n# caf\xe9 noir\n", "2:7", "UTF-8");
 	assert_suite_refused("seed:\u00a01\ntime: 1\n", "1:6", "no-break space");
+	assert_suite_refused("x-\u00e9:\u00a01\ntime: 1\n", "1:5", "no-break space");
 	assert_suite_refused("```yaml\nseed: 1\n```\n", "1:1", "Markdown");
 	assert_suite_refused("seed: 1\n---\nseed: 2\n", "3:1", "second YAML document");
 	assert_suite_refused("description: \"a\\0b\"", "1:14", "NUL");

@@ -223,6 +223,25 @@ static void variables_that_would_not_do_what_they_say_are_refused(void **state)
 	plan_destroy(plan_from(CONFIGURATION "env: {LD_LIBRARY_PATH: '${ORIGIN}/$LIB', A: $B}"));
 }
 
+static void assert_refusal_starts(const struct configuration *refused, const char *key,
+				  const char *start)
+{
+	g_autoptr(GError) error = NULL;
+
+	configuration_refuse(refused, key, &error, "no %s", "good");
+	assert_usage_error(error, start, ": no good");
+}
+
+static void a_setting_that_is_refused_later_still_has_its_place(void **state)
+{
+	AUTO(plan) plan = plan_from(CONFIGURATION "Filter: z >");
+
+	assert_refusal_starts(configuration(plan, 1), "filter", "s.yaml:3:11: configuration \"a\"");
+	assert_refusal_starts(configuration(plan, 1), NULL, "s.yaml:2:9: configuration \"a\"");
+	assert_refusal_starts(configuration(plan, 0), "filter",
+			      "configuration \"tracing_enabled\"");
+}
+
 static void events_give_arguments_and_setup(void **state)
 {
 	AUTO(plan) plan = plan_from("events:\n"
@@ -305,6 +324,7 @@ int main(void)
 		cmocka_unit_test(only_discard_mode_blocks_and_for_whole_milliseconds),
 		cmocka_unit_test(the_runners_own_variables_are_refused),
 		cmocka_unit_test(variables_that_would_not_do_what_they_say_are_refused),
+		cmocka_unit_test(a_setting_that_is_refused_later_still_has_its_place),
 		cmocka_unit_test(events_give_arguments_and_setup),
 		cmocka_unit_test(flags_replace_what_the_suite_says),
 		cmocka_unit_test(a_bad_flag_is_refused_by_name),
