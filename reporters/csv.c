@@ -68,14 +68,10 @@ static void write_history(const struct report *report, GString *out)
 	}
 	for (size_t entry = 0; entry < report->count; entry++) {
 		append_text(g_string_append_c(out, '\n'), report->entries[entry].label);
-		for (guint i = 0; i < columns->len; i++) {
-			const struct series *column = columns->pdata[i];
-
+		for (guint i = 0; i < columns->len; i++)
 			append_value(g_string_append_c(out, ','),
-				     results_find(report->entries[entry].results, column->cpus,
-						  column->benchmark, column->variant,
-						  column->metric->name));
-		}
+				     results_counterpart(report->entries[entry].results,
+							 columns->pdata[i]));
 	}
 	g_string_append_c(out, '\n');
 }

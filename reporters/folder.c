@@ -20,6 +20,7 @@
 struct folder {
 	char *path;
 	int fd;
+	GPtrArray *made; /* char *: the folders that opening created, innermost first. */
 };
 
 struct file {
@@ -71,27 +72,62 @@ void file_set_add(struct file_set *set, bool in_subfolder, const char *name, con
 	g_array_append_val(set->files, file);
 }
 
+static GPtrArray *missing_folders(const char *path)
+{
+	GPtrArray *missing = g_ptr_array_new_with_free_func(g_free);
+	char *at = g_canonicalize_filename(path, NULL);
+
+	for (; access(at, F_OK) && errno == ENOENT; at = g_path_get_dirname(at))
+		g_ptr_array_add(missing, at);
+	g_free(at);
+	return missing;
+}
+
+/*
+ * A read lock on an open folder tells other runs that it is in use, even while it is empty. It is
+ * of another kind than a step's lock, and so never delays one.
+ */
+static void mark_use(int fd, short type)
+{
+	fcntl(fd, F_OFD_SETLK, &(struct flock){ .l_type = type });
+}
+
+static void remove_if_unused(const char *path)
+{
+	AUTO_FD fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	struct flock use = { .l_type = F_WRLCK };
+
+	if (fd >= 0 && !fcntl(fd, F_OFD_GETLK, &use) && use.l_type == F_UNLCK)
+		rmdir(path);
+}
+
 struct folder *folder_open(const char *path, GError **error)
 {
-	int fd = g_mkdir_with_parents(path, 0777) ? -1
-						  : open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	AUTO(folder) folder = g_new(struct folder, 1);
 
-	if (fd < 0) {
+	*folder = (struct folder){ g_strdup(path), -1, missing_folders(path) };
+	if (!g_mkdir_with_parents(path, 0777))
+		folder->fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (folder->fd < 0) {
 		error_errno(error, "cannot use %s as the output folder", path);
 		return NULL;
 	}
-
-	struct folder *folder = g_new(struct folder, 1);
-
-	*folder = (struct folder){ g_strdup(path), fd };
-	return folder;
+	mark_use(folder->fd, F_RDLCK);
+	return g_steal_pointer(&folder);
 }
 
 void folder_close(struct folder *folder)
 {
 	if (!folder)
 		return;
-	close(folder->fd);
+	if (folder->fd >= 0) {
+		/* A guardian may still share the descriptor. */
+		mark_use(folder->fd, F_UNLCK);
+		close(folder->fd);
+	}
+	for (guint i = 0; i < folder->made->len; i++)
+		remove_if_unused(folder->made->pdata[i]);
+	g_ptr_array_unref(folder->made);
 	g_free(folder->path);
 	g_free(folder);
 }
@@ -224,8 +260,7 @@ static bool write_temporary(const struct step *step, guint index, GError **error
 	FILE *stream = fdopen(openat(folder_fd, temporary, O_WRONLY | O_CREAT | O_EXCL, mode), "w");
 	size_t size;
 	const void *data = g_bytes_get_data(file->data, &size);
-	/* The subfolder's thousands of files can be made again from the others, and skip the sync.
-	 */
+	/* The subfolder's thousands of files can be made again, and skip the sync. */
 	bool written = stream && (!size || fwrite(data, size, 1, stream)) && !fflush(stream) &&
 		       (file->in_subfolder || !fsync(fileno(stream)));
 	int cause = errno;

@@ -28,7 +28,7 @@ DEFINE_AUTO(file_set, file_set_destroy);
 void file_set_add(struct file_set *set, bool in_subfolder, const char *name, const void *data,
 		  size_t size);
 
-/* Creates the folder if it is missing. */
+/* Creates the folder if it is missing. Closing takes that back if it stayed empty and unused. */
 struct folder *folder_open(const char *path, GError **error);
 void folder_close(struct folder *folder);
 DEFINE_AUTO(folder, folder_close);

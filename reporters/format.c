@@ -95,6 +95,11 @@ char *format_plain(double value)
 	return format_digits(value, RESULTS_DIGITS);
 }
 
+char *format_cpus(unsigned int cpus)
+{
+	return g_strdup_printf("%u CPU%s", cpus, cpus == 1 ? "" : "s");
+}
+
 bool series_is_undetectable(const struct series *series)
 {
 	return !series->invalid && series->metric->is_difference && series->low <= 0 &&

@@ -21,6 +21,9 @@ char *format_estimate(double value, double half_width);
 /* For machines: ASCII, with a point and no exponent. */
 char *format_plain(double value);
 
+/* "1 CPU" or "8 CPUs". */
+char *format_cpus(unsigned int cpus);
+
 /* True for a valid difference whose interval spans zero. */
 bool series_is_undetectable(const struct series *series);
 

@@ -2,24 +2,26 @@
 /* The ready-made tables, and the names of further files, that a run left in its details. */
 #include "reporters/html-markup.h"
 #include "reporters/html-page.h"
+#include "reporters/table.h"
 
-static void write_table(GString *out, const json_t *table)
+static void write_table(GString *out, const json_t *ready)
 {
-	const json_t *rows = json_object_get(table, "rows"), *row, *cell;
-	json_int_t labels = json_integer_value(json_object_get(table, "label_columns"));
-	size_t r, c;
+	AUTO(table) table = table_from_json(ready);
 
-	if (!json_array_size(rows))
+	if (!table)
 		return;
-	html_printf(out, "<h4>%s</h4>\n", json_string_value(json_object_get(table, "title")));
+	html_printf(out, "<h4>%s</h4>\n", json_string_value(json_object_get(ready, "title")));
 	html_table_begin(out);
-	json_array_foreach(rows, r, row) {
-		if (r)
+	for (guint row = 0; row < table->rows->len; row++) {
+		const GPtrArray *cells = table->rows->pdata[row];
+
+		if (row)
 			html_row(out);
-		json_array_foreach(row, c, cell)
-			html_printf(
-				out, r ? "<td align=\"%s\">%s</td>" : "<th align=\"%s\">%s</th>",
-				(json_int_t)c < labels ? "left" : "right", json_string_value(cell));
+		for (guint i = 0; i < cells->len; i++)
+			html_printf(out,
+				    row ? "<td align=\"%s\">%s</td>" : "<th align=\"%s\">%s</th>",
+				    i < table->label_columns ? "left" : "right",
+				    (char *)cells->pdata[i]);
 	}
 	html_table_end(out);
 }

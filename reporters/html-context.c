@@ -2,62 +2,24 @@
 /* The sections that say how far to trust the figures: warnings, and the machine. */
 #include "reporters/html-markup.h"
 #include "reporters/html-page.h"
-#include "results/json.h"
-
-static void write_warning(GString *out, const struct page *page, const struct report_entry *entry,
-			  const char *kind, const char *subject, const char *text)
-{
-	g_string_append(out, "<li>");
-	if (page->report->kind == REPORT_BOARDS)
-		html_printf(out, "%s: ", entry->label);
-	if (kind)
-		html_printf(out, "<b>%s %s:</b> ", kind, subject);
-	html_printf(out, "%s</li>\n", text);
-}
-
-/* One failure invalidates many keys, so each cause is given once, with its first key. */
-static void write_invalid(GString *out, const struct page *page, const struct report_entry *entry)
-{
-	g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
-	g_autoptr(GPtrArray) firsts = g_ptr_array_new();
-
-	for (guint i = 0; i < entry->results->series->len; i++) {
-		struct series *series = entry->results->series->pdata[i];
-
-		if (!series->invalid)
-			continue;
-
-		guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, series->invalid));
-
-		if (g_hash_table_insert(counts, series->invalid, GUINT_TO_POINTER(count + 1)))
-			g_ptr_array_add(firsts, series);
-	}
-	for (guint i = 0; i < firsts->len; i++) {
-		const struct series *series = firsts->pdata[i];
-		guint more = GPOINTER_TO_UINT(g_hash_table_lookup(counts, series->invalid)) - 1;
-		g_autofree char *key = series_key(series);
-		g_autofree char *keys = more ? g_strdup_printf("%s and %u more", key, more) : NULL;
-
-		write_warning(out, page, entry, "Invalid", keys ?: key, series->invalid);
-	}
-}
+#include "reporters/summary.h"
 
 void html_write_warnings(const struct page *page, GString *out)
 {
 	g_autoptr(GString) items = g_string_new(NULL);
+	bool boards = page->report->kind == REPORT_BOARDS;
 
 	for (size_t e = report_first_shown(page->report); e < page->report->count; e++) {
 		const struct report_entry *entry = &page->report->entries[e];
-		const struct results *results = entry->results;
+		g_autoptr(GPtrArray) remarks = summary_remarks(entry->results);
 
-		write_invalid(items, page, entry);
-		for (guint i = 0; i < results->skipped->len; i++) {
-			const struct skip *skip = results->skipped->pdata[i];
+		for (guint i = 0; i < remarks->len; i++) {
+			g_auto(GStrv) parts = g_strsplit(remarks->pdata[i], ": ", 2);
 
-			write_warning(items, page, entry, "Skipped", skip->benchmark, skip->reason);
+			html_printf(items, "<li>%s%s<b>%s:</b> %s</li>\n",
+				    boards ? entry->label : "", boards ? ": " : "", parts[0],
+				    parts[1]);
 		}
-		for (guint i = 0; i < results->warnings->len; i++)
-			write_warning(items, page, entry, NULL, NULL, results->warnings->pdata[i]);
 	}
 	if (items->len)
 		g_string_append_printf(out, "<ul>\n%s</ul>\n", items->str);
@@ -100,14 +62,13 @@ static void write_method(GString *out, json_t *about)
 {
 	const char *name;
 	json_t *value;
-	json_t *run = json_object();
+	json_auto_t *run = json_object();
 
 	json_object_foreach(about, name, value)
 		if (!json_is_object(value))
 			json_object_set(run, name, value);
 	html_fold_begin(out, "How it was measured", false);
 	write_facts(out, "Run", run);
-	json_decref(run);
 	write_facts(out, "Plan", json_object_get(about, "plan"));
 	json_object_foreach(json_object_get(about, "details"), name, value)
 		write_facts(out, name, value);

@@ -153,8 +153,3 @@ const char *metric_title(const struct metric *metric)
 			return titles[i][1];
 	return metric->name;
 }
-
-char *cpus_text(unsigned int cpus)
-{
-	return g_strdup_printf("%u CPU%s", cpus, cpus == 1 ? "" : "s");
-}

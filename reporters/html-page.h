@@ -37,9 +37,6 @@ bool variant_is_traced(const char *variant);
 /* "Cost per event" for ns_per_event; the name itself for most. */
 const char *metric_title(const struct metric *metric);
 
-/* "1 CPU" or "8 CPUs". The caller frees it. */
-char *cpus_text(unsigned int cpus);
-
 /* The sections' bodies. Each writes nothing if it has nothing to show. */
 void html_write_headlines(const struct page *page, GString *out);
 void html_write_changes(const struct page *page, GString *out);

@@ -7,7 +7,6 @@
 #include "reporters/html-markup.h"
 #include "reporters/html-tables.h"
 #include "results/differences.h"
-#include "results/json.h"
 
 /* Counts that span more than this factor are the powers of two of a large machine. */
 #define LINEAR_SPAN_MAX 16
@@ -164,7 +163,7 @@ static void write_latency_plot(const struct page *page, GString *out, const stru
 			       unsigned int cpus)
 {
 	g_autoptr(GArray) rows = topic_traced_rows(topic, cpus, tail[0].metric);
-	g_autofree char *count = cpus_text(cpus);
+	g_autofree char *count = format_cpus(cpus);
 	g_autofree char *title = g_strjoin(", ", topic->name, count, NULL);
 	AUTO(chart) chart = chart_create(title, "Percentile", CHART_LINEAR, "ns (log scale)",
 					 CHART_LOGARITHMIC);
@@ -225,15 +224,13 @@ static void add_run_ticks(struct chart *chart, const struct report *report)
 static void add_history_line(struct chart *chart, const struct report *report,
 			     const struct series *latest, double factor)
 {
-	g_autofree char *count = cpus_text(latest->cpus);
+	g_autofree char *count = format_cpus(latest->cpus);
 	struct curve curve = curve_start(factor);
 
 	for (size_t i = 0; i < report->count; i++) {
 		const struct results *results = report->entries[i].results;
 
-		curve_add(&curve, (double)i, results,
-			  results_find(results, latest->cpus, latest->benchmark, latest->variant,
-				       latest->metric->name));
+		curve_add(&curve, (double)i, results, results_counterpart(results, latest));
 	}
 	curve_finish(&curve, chart, count, latest->variant);
 }
@@ -302,12 +299,17 @@ static void write_history_events(const struct report *report, GString *out)
 
 void html_write_history(const struct page *page, GString *out)
 {
+	g_autoptr(GString) disabled = g_string_new(NULL);
+
 	if (page->report->kind != REPORT_HISTORY)
 		return;
 	write_plot_grid(page, out, write_traced_history);
 	write_history_events(page->report, out);
+	write_plot_grid(page, disabled, write_disabled_history);
+	if (!disabled->len)
+		return;
 	/* Apart, because a disabled cost would lie flat along zero beside an enabled one. */
 	html_fold_begin(out, "With tracing disabled", false);
-	write_plot_grid(page, out, write_disabled_history);
+	g_string_append(out, disabled->str);
 	html_fold_end(out);
 }

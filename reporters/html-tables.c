@@ -7,6 +7,7 @@
 #include "reporters/format.h"
 #include "reporters/html-chart.h"
 #include "reporters/html-markup.h"
+#include "reporters/summary.h"
 
 /* More rows than the built-in benchmarks make are a price list, which reads best dearest first. */
 #define UNSORTED_ROWS_MAX 20
@@ -61,10 +62,10 @@ static void write_figure(GString *out, const struct results *results, const stru
 	g_string_append(out, "</td>");
 }
 
-static void write_verdict(GString *out, const struct change *change)
+static void write_verdict(GString *out, enum verdict verdict)
 {
-	open_cell(out, "left", change ? verdict_colour(change->verdict) : NULL);
-	html_printf(out, "%s</td>", change ? verdict_name(change->verdict) : "");
+	open_cell(out, "left", verdict_colour(verdict));
+	html_printf(out, "%s</td>", verdict_name(verdict));
 }
 
 static const struct series *column_series(const struct column *column, const struct row *row)
@@ -135,7 +136,7 @@ void html_write_bar_table(const struct page *page, GString *out, const char *nam
 		write_figure(out, row->entry->results, row->series, true);
 		write_bar(out, row->series, limit);
 		if (comparison)
-			write_verdict(out, comparison_find(comparison, row->series));
+			write_verdict(out, comparison_find(comparison, row->series)->verdict);
 		for (guint c = 0; c < used->len; c++)
 			write_figure(out, row->entry->results, column_series(used->pdata[c], row),
 				     false);
@@ -223,7 +224,7 @@ static void write_configurations_at(const struct page *page, GString *out,
 			    page->report->kind == REPORT_BOARDS ? "the suite's first"
 								: row_at(rows, first)->name,
 			    NULL);
-	g_autofree char *count = cpus_text(cpus);
+	g_autofree char *count = format_cpus(cpus);
 	const struct column columns[] = {
 		{ against, NULL, &metrics[METRIC_NS_PER_EVENT_DELTA] },
 		{ "Pass the filter", NULL, &metrics[METRIC_EVENTS_RECORDED_PCT] },
@@ -254,8 +255,8 @@ void html_write_configurations(const struct page *page, GString *out)
 	page_for_extreme_counts(page, out, write_configurations_at);
 }
 
-static void write_change_table(GString *out, const struct comparison *comparison, guint from,
-			       guint to)
+static void write_change_table(GString *out, const struct results *results, const GPtrArray *rows,
+			       guint from, guint to)
 {
 	html_table_begin(out);
 	html_heading(out, "Verdict");
@@ -264,19 +265,15 @@ static void write_change_table(GString *out, const struct comparison *comparison
 	html_number_heading(out, "Now");
 	html_heading(out, "Change");
 	for (guint i = from; i < to; i++) {
-		const struct change *change = &g_array_index(comparison->changes, struct change, i);
-		g_autofree char *key = series_key(change->series);
-		g_autofree char *before = format_change_old(change);
-		g_autofree char *amount = format_change(change);
+		const struct change_row *row = rows->pdata[i];
 
 		html_row(out);
-		write_verdict(out, change);
-		html_cell(out, key);
+		write_verdict(out, row->verdict);
+		html_cell(out, row->key);
 		open_cell(out, "right", NULL);
-		html_printf(out, "%s</td>", before);
-		write_figure(out, comparison->results,
-			     change->verdict == VERDICT_VANISHED ? NULL : change->series, false);
-		html_cell(out, amount);
+		html_printf(out, "%s</td>", row->old);
+		write_figure(out, results, row->now, false);
+		html_cell(out, row->change);
 	}
 	html_table_end(out);
 }
@@ -284,24 +281,27 @@ static void write_change_table(GString *out, const struct comparison *comparison
 void html_write_changes(const struct page *page, GString *out)
 {
 	const struct comparison *comparison = page->report->comparison;
-	guint notable = 0;
 
 	if (!comparison)
 		return;
+
+	g_autoptr(GPtrArray) rows = summary_changes(comparison);
+	guint notable = 0;
+
 	for (guint i = 0; i < comparison->notes->len; i++)
 		html_banner(out, HTML_CAUTION, comparison->notes->pdata[i]);
-	for (enum verdict verdict = 0; verdict <= VERDICT_IMPROVEMENT; verdict++)
-		notable += (guint)comparison->counts[verdict];
+	for (guint i = 0; i < rows->len; i++)
+		notable += ((struct change_row *)rows->pdata[i])->verdict <= VERDICT_IMPROVEMENT;
 	if (notable)
-		write_change_table(out, comparison, 0, notable);
-	if (notable == comparison->changes->len)
+		write_change_table(out, comparison->results, rows, 0, notable);
+	if (notable == rows->len)
 		return;
 
-	g_autofree char *summary = g_strdup_printf("Metrics with no proven change (%u)",
-						   comparison->changes->len - notable);
+	g_autofree char *summary =
+		g_strdup_printf("Metrics with no proven change (%u)", rows->len - notable);
 
 	html_fold_begin(out, summary, false);
-	write_change_table(out, comparison, notable, comparison->changes->len);
+	write_change_table(out, comparison->results, rows, notable, rows->len);
 	html_fold_end(out);
 }
 
@@ -316,7 +316,7 @@ static void write_metric_table(GString *out, const struct topic *topic, guint fr
 	html_heading(out, "Variant");
 	html_heading(out, "Metric");
 	for (guint c = 0; c < columns; c++) {
-		g_autofree char *heading = cpus_text(counts[c]);
+		g_autofree char *heading = format_cpus(counts[c]);
 
 		html_number_heading(out, heading);
 	}

@@ -3,7 +3,6 @@
 #include "reporters/format.h"
 #include "reporters/html-markup.h"
 #include "reporters/html-page.h"
-#include "results/json.h"
 
 static const char style_sheet[] =
 	"body{max-width:1160px;margin:24px auto;padding:0 24px;line-height:1.35}"

@@ -7,7 +7,6 @@
 #include "base/clock.h"
 #include "base/process.h"
 #include "reporters/format.h"
-#include "results/json.h"
 
 #define PROGRAM "lava-test-case"
 #define CALL_TIMEOUT_S 30

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What the terminal and Markdown show, and in which order. */
 #include "reporters/format.h"
+#include "reporters/pivot.h"
 #include "reporters/sheet.h"
-#include "results/json.h"
 
 /* From this many benchmarks on, and for a user's own events, each gets one line if possible. */
 #define MANY_BENCHMARKS 5
@@ -22,31 +22,31 @@ enum section {
 	SECTION_COUNTERS,
 	SECTION_TOPDOWN,
 	SECTION_COUNT,
+	SECTION_TOTALS, /* Joins SECTION_START where it takes no more lines. */
 	SECTION_NONE,
 };
 
-static bool has_metric(const struct results *results, const struct series *series,
-		       const char *variant, enum metric_id id)
+/* Where a series goes that only restates one that is shown; else SECTION_COUNT. */
+static enum section restating_section(const struct results *results, const struct series *series)
 {
-	return results_find(results, series->cpus, series->benchmark, variant, metrics[id].name);
-}
-
-/* True for what only restates a series that is shown. The files keep it. */
-static bool is_restated(const struct results *results, const struct series *series)
-{
-	static const enum metric_id shown_as[][2] = {
-		{ METRIC_START_TIME, METRIC_START_OVERHEAD_S },
-		{ METRIC_START_OVERHEAD_PCT, METRIC_START_OVERHEAD_S },
-		{ METRIC_EXIT_TIME, METRIC_EXIT_OVERHEAD_S },
-		{ METRIC_EVENTS_LOST_PCT, METRIC_NS_PER_EVENT },
+	static const struct {
+		enum metric_id metric, shown;
+		const char *variant; /* That has `shown`. NULL: the same. */
+		enum section section;
+	} rules[] = {
+		{ METRIC_START_TIME, METRIC_START_OVERHEAD_S, NULL, SECTION_TOTALS },
+		{ METRIC_EXIT_TIME, METRIC_EXIT_OVERHEAD_S, NULL, SECTION_TOTALS },
+		{ METRIC_START_OVERHEAD_PCT, METRIC_START_OVERHEAD_S, NULL, SECTION_NONE },
+		{ METRIC_EVENTS_LOST_PCT, METRIC_NS_PER_EVENT, NULL, SECTION_NONE },
+		{ METRIC_RUN_TIME, METRIC_NS_PER_EVENT, VARIANT_ENABLED, SECTION_NONE },
 	};
 
-	if (series->metric == &metrics[METRIC_RUN_TIME])
-		return has_metric(results, series, VARIANT_ENABLED, METRIC_NS_PER_EVENT);
-	for (size_t i = 0; i < G_N_ELEMENTS(shown_as); i++)
-		if (series->metric == &metrics[shown_as[i][0]])
-			return has_metric(results, series, series->variant, shown_as[i][1]);
-	return false;
+	for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+		if (series->metric == &metrics[rules[i].metric] &&
+		    results_find(results, series->cpus, series->benchmark,
+				 rules[i].variant ?: series->variant, metrics[rules[i].shown].name))
+			return rules[i].section;
+	return SECTION_COUNT;
 }
 
 /* SECTION_OTHER unless `explain` adds the metric. Each of these splits one whole, in rows. */
@@ -65,9 +65,10 @@ static enum section explaining_section(const struct metric *metric)
 static enum section section_of(const struct results *results, const struct series *series)
 {
 	const char *phase = metric_phase(series->metric);
+	enum section restating = restating_section(results, series);
 
-	if (is_restated(results, series))
-		return SECTION_NONE;
+	if (restating != SECTION_COUNT)
+		return restating;
 	if (series->metric == &metrics[METRIC_NS_PER_EVENT])
 		return SECTION_COST;
 	if (series->metric == &metrics[METRIC_NS_PER_EVENT_DELTA])
@@ -131,11 +132,10 @@ static void write_section(const struct sheet *sheet, const char *title, unsigned
 	if (!cpu_counts)
 		return;
 
-	unsigned int cpus = pivot_first(pivot)->cpus;
+	g_autofree char *cpus = format_cpus(pivot_first(pivot)->cpus);
 
 	if (cpu_counts == 1)
-		sheet_say(sheet, sheet->renderer->heading, "%s, on %u CPU%s", title, cpus,
-			  cpus == 1 ? "" : "s");
+		sheet_say(sheet, sheet->renderer->heading, "%s, on %s", title, cpus);
 	else
 		sheet_say(sheet, sheet->renderer->heading, "%s", title);
 	pivot_write(pivot, choose_columns(sheet->report, pivot), sheet->renderer, sheet->out);
@@ -159,6 +159,7 @@ static void write_sections(const struct sheet *sheet)
 	unsigned int sections[SECTION_COUNT];
 	const unsigned int merged = 1U << SECTION_COST | 1U << SECTION_OTHER;
 	AUTO(pivot) together = collect(sheet, report_first_shown(sheet->report), merged);
+	AUTO(pivot) start = collect(sheet, report_first_shown(sheet->report), 1U << SECTION_START);
 
 	for (enum section section = 0; section < SECTION_COUNT; section++)
 		sections[section] = 1U << section;
@@ -166,6 +167,8 @@ static void write_sections(const struct sheet *sheet)
 		sections[SECTION_COST] = merged;
 		sections[SECTION_OTHER] = 0;
 	}
+	if (pivot_first(start) && choose_columns(sheet->report, start) == AXIS(METRIC))
+		sections[SECTION_START] |= 1U << SECTION_TOTALS;
 	for (enum section section = 0; section < SECTION_COUNT; section++)
 		write_section(sheet, titles[section], sections[section]);
 }
@@ -237,9 +240,11 @@ void layout_write(const struct report *report, const struct renderer *renderer, 
 	bool measured = false;
 
 	for (size_t entry = report_first_shown(report); entry < report->count; entry++) {
+		if (!results_have_a_number(report->entries[entry].results))
+			continue;
 		write_machine(&sheet, &report->entries[entry]);
 		count_stops(&sheet, report->entries[entry].results);
-		measured |= report->entries[entry].results->series->len > 0;
+		measured = true;
 	}
 	if (!report->changes_only) {
 		write_sections(&sheet);

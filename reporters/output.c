@@ -61,14 +61,6 @@ bool output_add_formats(struct output *output, const char *names, GError **error
 	return !output->formats->len || rehearse(output, error);
 }
 
-static bool has_a_number(const struct results *results)
-{
-	for (guint i = 0; i < results->series->len; i++)
-		if (!((struct series *)results->series->pdata[i])->invalid)
-			return true;
-	return false;
-}
-
 static bool save(const struct output *output, const struct report *report, GError **error)
 {
 	AUTO(file_set) files = file_set_create();
@@ -94,17 +86,15 @@ bool output_write(struct output *output, const struct results *results,
 					    results_about(results, "platform", "node") ?: "" };
 	const struct report report = { .entries = &entry, .count = 1, .comparison = comparison };
 	g_autoptr(GString) text = g_string_new(NULL);
-
-	results_reject_unusable(results);
-
+	bool has_a_number = results_have_a_number(results);
 	/* Files first: standard output may be closed, or block for ever. */
-	bool saved = !has_a_number(results) || save(output, &report, error);
+	bool saved = !has_a_number || save(output, &report, error);
 
 	if (results->series->len || results->skipped->len)
 		text_reporter.write(&report, text);
 	fputs(text->str, stdout);
 	fflush(stdout);
-	if (saved && has_a_number(results))
+	if (saved && has_a_number)
 		fprintf(stderr, "Saved %s\n", output->results_path);
 
 	bool sent = !output->lava_program ||

@@ -23,7 +23,7 @@ static bool is_standard(const char *file_name)
 					 NULL };
 
 	return parts && catalog_find(parts[1]) && g_strv_contains(variants, parts[2]) &&
-	       built_in_metric(parts[3]);
+	       metric_built_in(parts[3]);
 }
 
 void properties_add_files(const struct results *results, struct file_set *files)

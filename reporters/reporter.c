@@ -29,14 +29,6 @@ const struct reporter *reporter_find(const char *name, GError **error)
 	return NULL;
 }
 
-const struct metric *built_in_metric(const char *name)
-{
-	for (size_t i = 0; i < METRIC_COUNT; i++)
-		if (g_str_equal(name, metrics[i].name))
-			return &metrics[i];
-	return NULL;
-}
-
 GPtrArray *report_order(const struct results *results)
 {
 	GPtrArray *order = g_ptr_array_new();

@@ -38,14 +38,10 @@ extern const struct reporter *const reporters[];
 /* NULL, with ERROR_USAGE, if there is none. */
 const struct reporter *reporter_find(const char *name, GError **error);
 
-/* NULL for a metric that a result declares for itself. */
-const struct metric *built_in_metric(const char *name);
-
 /* "text, markdown, ...". The caller frees it. */
 char *reporter_names(void);
 
-/* Every series in the order of measuring, but each loss just after its cost. The caller frees it.
- */
+/* The series in the order of measuring, but each loss after its cost. The caller frees it. */
 GPtrArray *report_order(const struct results *results);
 
 static inline const struct results *report_latest(const struct report *report)

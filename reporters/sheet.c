@@ -2,8 +2,7 @@
 #include "reporters/sheet.h"
 
 #include "reporters/format.h"
-
-#define KEYS_NAMED_MAX 6
+#include "reporters/summary.h"
 
 void sheet_say(const struct sheet *sheet, void (*render)(GString *out, const char *text),
 	       const char *format, ...)
@@ -21,22 +20,9 @@ void sheet_say(const struct sheet *sheet, void (*render)(GString *out, const cha
 
 static void write_ready_table(const struct sheet *sheet, const char *subject, const json_t *ready)
 {
-	const json_t *rows = json_object_get(ready, "rows");
-	size_t width = json_array_size(json_array_get(rows, 0));
-	double labels = json_number_value(json_object_get(ready, "label_columns"));
-	AUTO(table) table = table_create((guint)CLAMP(labels, 0, (double)width));
+	AUTO(table) table = table_from_json(ready);
 
-	for (size_t row = 0; row < json_array_size(rows); row++) {
-		const json_t *cells = json_array_get(rows, row);
-
-		if (json_array_size(cells) != width)
-			return;
-		if (row)
-			table_add_row(table);
-		for (size_t i = 0; i < width; i++)
-			table_take(table, g_strdup(json_string_value(json_array_get(cells, i))));
-	}
-	if (!width)
+	if (!table)
 		return;
 	sheet_say(sheet, sheet->renderer->heading, "%s (%s)",
 		  json_string_value(json_object_get(ready, "title")) ?: "Details", subject);
@@ -93,56 +79,10 @@ void sheet_write_details(const struct sheet *sheet)
 	}
 }
 
-/* One cause often invalidates hundreds of keys, so each cause is given once. */
-static void add_invalid(GPtrArray *remarks, const struct results *results)
-{
-	g_autoptr(GHashTable) by_reason = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
-								(GDestroyNotify)g_ptr_array_unref);
-	g_autoptr(GPtrArray) reasons = g_ptr_array_new();
-
-	for (guint i = 0; i < results->series->len; i++) {
-		const struct series *series = results->series->pdata[i];
-
-		if (!series->invalid)
-			continue;
-		if (!g_hash_table_contains(by_reason, series->invalid)) {
-			g_hash_table_insert(by_reason, series->invalid,
-					    g_ptr_array_new_with_free_func(g_free));
-			g_ptr_array_add(reasons, series->invalid);
-		}
-		g_ptr_array_add(g_hash_table_lookup(by_reason, series->invalid),
-				series_key(series));
-	}
-	for (guint i = 0; i < reasons->len; i++) {
-		const GPtrArray *keys = g_hash_table_lookup(by_reason, reasons->pdata[i]);
-		GString *line = g_string_new(NULL);
-
-		g_string_printf(line, "Invalid: %s (", (char *)reasons->pdata[i]);
-		for (guint k = 0; k < MIN(keys->len, KEYS_NAMED_MAX); k++)
-			g_string_append_printf(line, "%s%s", k ? ", " : "", (char *)keys->pdata[k]);
-		if (keys->len > KEYS_NAMED_MAX)
-			g_string_append_printf(line, " and %u more", keys->len - KEYS_NAMED_MAX);
-		g_ptr_array_add(remarks, g_string_free(g_string_append_c(line, ')'), false));
-	}
-}
-
 void sheet_write_remarks(const struct sheet *sheet, const struct report_entry *entry)
 {
-	const struct results *results = entry->results;
-	g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) remarks = summary_remarks(entry->results);
 
-	if (!results->complete)
-		g_ptr_array_add(remarks, g_strdup("Incomplete: " INCOMPLETE_REASON));
-	add_invalid(remarks, results);
-	for (guint i = 0; i < results->skipped->len; i++) {
-		const struct skip *skip = results->skipped->pdata[i];
-
-		g_ptr_array_add(remarks,
-				g_strdup_printf("Skipped %s: %s", skip->benchmark, skip->reason));
-	}
-	for (guint i = 0; i < results->warnings->len; i++)
-		g_ptr_array_add(remarks,
-				g_strconcat("Warning: ", results->warnings->pdata[i], NULL));
 	if (remarks->len && sheet->report->kind == REPORT_BOARDS)
 		sheet_say(sheet, sheet->renderer->heading, "Notes on %s", entry->label);
 	else if (remarks->len)
@@ -151,30 +91,28 @@ void sheet_write_remarks(const struct sheet *sheet, const struct report_entry *e
 		sheet_say(sheet, sheet->renderer->item, "%s", (char *)remarks->pdata[i]);
 }
 
-static void add_change(struct table *table, const struct comparison *comparison,
-		       const struct change *change)
+static void add_change(struct table *table, const struct results *results,
+		       const struct change_row *row)
 {
-	bool present = change->verdict != VERDICT_VANISHED;
-
 	table_add_row(table);
-	table_take(table, g_strdup(verdict_name(change->verdict)));
-	table_take(table, series_key(change->series));
-	table_take(table, format_change_old(change));
-	table_take(table, present ? format_with_loss(comparison->results, change->series) : NULL);
-	table_take(table, format_change(change));
+	table_take(table, g_strdup(verdict_name(row->verdict)));
+	table_take(table, g_strdup(row->key));
+	table_take(table, g_strdup(row->old));
+	table_take(table, row->now ? format_with_loss(results, row->now) : NULL);
+	table_take(table, g_strdup(row->change));
 }
 
 void sheet_write_comparison(const struct sheet *sheet, const struct comparison *comparison)
 {
 	static const char *const titles[] = { "verdict", "key", "old", "new", "change" };
 	AUTO(table) table = table_create(2);
+	g_autoptr(GPtrArray) rows = summary_changes(comparison);
 	g_autofree char *verdicts = format_verdicts(comparison);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
 		table_take(table, g_strdup(titles[i]));
-	for (guint i = 0; i < comparison->changes->len; i++)
-		add_change(table, comparison,
-			   &g_array_index(comparison->changes, struct change, i));
+	for (guint i = 0; i < rows->len; i++)
+		add_change(table, comparison->results, rows->pdata[i]);
 	sheet_say(sheet, sheet->renderer->heading, "Changes");
 	sheet->renderer->table(sheet->out, table);
 	if (comparison->notes->len)

@@ -15,8 +15,7 @@ struct sheet {
 void sheet_say(const struct sheet *sheet, void (*render)(GString *out, const char *text),
 	       const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* The arguments of events, the ready-made tables and the names of saved files, in the latest
- * entry's details. */
+/* The latest entry's details: the arguments of events, ready-made tables and saved files. */
 void sheet_write_details(const struct sheet *sheet);
 
 /* What is incomplete, invalid or skipped, and the warnings. */

@@ -1,32 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "reporters/table.h"
 
-#include <math.h>
-
 #include "reporters/format.h"
-
-/* A wider set of columns goes on in another table. */
-#define COLUMNS_PER_TABLE 4
-#define METRIC_COLUMNS_PER_TABLE 5
-
-struct cell {
-	const struct series *series;
-	guint place[AXIS_COUNT];
-};
-
-struct pivot {
-	const struct report *report;
-	bool marks;
-	GArray *cells;
-	GHashTable *ranks[AXIS_CPUS]; /* Name -> 1 + its order of appearance. */
-};
-
-/* The cells in rows and columns. Each row or column is known by one cell of it. */
-struct grid {
-	const struct pivot *pivot;
-	unsigned int row_axes, column_axes;
-	GArray *rows, *columns, *cells;
-};
 
 struct table *table_create(guint label_columns)
 {
@@ -40,6 +15,8 @@ struct table *table_create(guint label_columns)
 
 void table_destroy(struct table *table)
 {
+	if (!table)
+		return;
 	g_ptr_array_unref(table->rows);
 	g_free(table);
 }
@@ -55,340 +32,22 @@ void table_take(struct table *table, char *text)
 	g_free(text);
 }
 
-static guint rank_of(struct pivot *pivot, enum axis axis, const char *name)
+struct table *table_from_json(const json_t *ready)
 {
-	GHashTable *ranks = pivot->ranks[axis];
+	const json_t *rows = json_object_get(ready, "rows");
+	size_t width = json_array_size(json_array_get(rows, 0));
+	double labels = json_number_value(json_object_get(ready, "label_columns"));
+	AUTO(table) table = table_create((guint)CLAMP(labels, 0, (double)width));
 
-	if (!g_hash_table_contains(ranks, name))
-		g_hash_table_insert(ranks, (char *)name,
-				    GUINT_TO_POINTER(g_hash_table_size(ranks) + 1));
-	return GPOINTER_TO_UINT(g_hash_table_lookup(ranks, name));
-}
+	for (size_t row = 0; row < json_array_size(rows); row++) {
+		const json_t *cells = json_array_get(rows, row);
 
-struct pivot *pivot_create(const struct report *report, bool marks)
-{
-	struct pivot *pivot = g_new(struct pivot, 1);
-
-	pivot->report = report;
-	pivot->marks = marks;
-	pivot->cells = g_array_new(false, false, sizeof(struct cell));
-	for (size_t axis = 0; axis < G_N_ELEMENTS(pivot->ranks); axis++)
-		pivot->ranks[axis] = g_hash_table_new(g_str_hash, g_str_equal);
-	rank_of(pivot, AXIS_VARIANT, VARIANT_BASELINE);
-	rank_of(pivot, AXIS_VARIANT, VARIANT_DISABLED);
-	rank_of(pivot, AXIS_VARIANT, VARIANT_ENABLED);
-	for (size_t i = 0; i < METRIC_COUNT; i++)
-		rank_of(pivot, AXIS_METRIC, metrics[i].name);
-	return pivot;
-}
-
-void pivot_destroy(struct pivot *pivot)
-{
-	for (size_t axis = 0; axis < G_N_ELEMENTS(pivot->ranks); axis++)
-		g_hash_table_unref(pivot->ranks[axis]);
-	g_array_unref(pivot->cells);
-	g_free(pivot);
-}
-
-void pivot_add(struct pivot *pivot, size_t entry, const struct series *series)
-{
-	struct cell cell = { .series = series };
-
-	cell.place[AXIS_BENCHMARK] = rank_of(pivot, AXIS_BENCHMARK, series->benchmark);
-	cell.place[AXIS_VARIANT] = rank_of(pivot, AXIS_VARIANT, series->variant);
-	cell.place[AXIS_METRIC] = rank_of(pivot, AXIS_METRIC, series->metric->name);
-	cell.place[AXIS_CPUS] = series->cpus;
-	cell.place[AXIS_ENTRY] = (guint)entry;
-	g_array_append_val(pivot->cells, cell);
-}
-
-const struct series *pivot_first(const struct pivot *pivot)
-{
-	return pivot->cells->len ? g_array_index(pivot->cells, struct cell, 0).series : NULL;
-}
-
-static int compare_along(const void *first, const void *second, void *axes)
-{
-	const struct cell *a = first, *b = second;
-
-	for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
-		if (GPOINTER_TO_UINT(axes) & 1U << axis && a->place[axis] != b->place[axis])
-			return a->place[axis] < b->place[axis] ? -1 : 1;
-	return 0;
-}
-
-static int compare_places(const void *a, const void *b)
-{
-	return compare_along(a, b, GUINT_TO_POINTER(~0U));
-}
-
-/* One cell for each place along `axes`, in order. */
-static GArray *distinct(const struct pivot *pivot, unsigned int axes)
-{
-	GArray *cells = g_array_copy(pivot->cells);
-	struct cell *all = (struct cell *)cells->data;
-	guint count = 0;
-
-	g_array_sort_with_data(cells, compare_along, GUINT_TO_POINTER(axes));
-	for (guint i = 0; i < cells->len; i++)
-		if (!count || compare_along(&all[count - 1], &all[i], GUINT_TO_POINTER(axes)))
-			all[count++] = all[i];
-	return g_array_set_size(cells, count);
-}
-
-guint pivot_count(const struct pivot *pivot, unsigned int axes)
-{
-	g_autoptr(GArray) places = distinct(pivot, axes);
-
-	return places->len;
-}
-
-static const struct cell *cell_at(const struct grid *grid, guint row, guint column)
-{
-	struct cell wanted = g_array_index(grid->rows, struct cell, row);
-
-	for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
-		if (grid->column_axes & 1U << axis)
-			wanted.place[axis] =
-				g_array_index(grid->columns, struct cell, column).place[axis];
-	return bsearch(&wanted, grid->cells->data, grid->cells->len, sizeof(wanted),
-		       compare_places);
-}
-
-/* Any other metric goes by its name. */
-static char *metric_label(const struct metric *metric)
-{
-	static const char *const labels[][2] = {
-		{ "ns_per_event", "cost" },
-		{ "ns_per_event_delta", "against the first" },
-		{ "start_time", "start time" },
-		{ "start_overhead_s", "added to start" },
-		{ "exit_time", "exit time" },
-		{ "exit_overhead_s", "added to exit" },
-		{ "bytes_per_event", "in the trace" },
-		{ "buffer_memory_bytes", "buffers" },
-		{ "events_recorded_pct", "recorded" },
-		{ "events_lost_pct", "lost" },
-		{ "consumer_ns_per_event", "consumer" },
-		{ "latency_p50_ns", "p50" },
-		{ "latency_p99_ns", "p99" },
-		{ "latency_p999_ns", "p99.9" },
-		{ "latency_max_ns", "max" },
-		{ "wall_time", "wall time" },
-		{ "cpu_time", "CPU time" },
-		{ "peak_memory_bytes", "peak memory" },
-		{ "events_recorded", "recorded" },
-		{ "events_lost", "lost" },
-		{ "overhead_pct", "overhead" },
-		{ "cpu_overhead_pct", "CPU overhead" },
-		{ "cpu_share_pct", "share of a CPU" },
-		{ "trace_bytes_per_s", "bandwidth" },
-		{ "call_site_bytes", "call site" },
-		{ "probe_bytes", "probe" },
-		{ "provider_bytes", "provider" },
-		{ "profile_ns_per_event", "total" },
-		{ "instructions_per_event", "total" },
-	};
-
-	for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
-		if (g_str_equal(metric->name, labels[i][0]))
-			return g_strdup(labels[i][1]);
-
-	/* The heading of these says the rest. */
-	g_auto(GStrv) parts = g_regex_split_simple(
-		"^(?:profile(?:_in)?|mix|topdown)_(.+?)_(?:ns_per_event|per_event|pct)$",
-		metric->name, 0, 0);
-
-	return parts[1] ? g_strdelimit(g_strdup(parts[1]), "_", ' ') : g_strdup(metric->name);
-}
-
-static char *place_label(const struct pivot *pivot, const struct cell *cell, enum axis axis)
-{
-	const struct series *series = cell->series;
-	bool standard = g_str_equal(series->variant, VARIANT_DISABLED) ||
-			g_str_equal(series->variant, VARIANT_ENABLED);
-
-	switch (axis) {
-	case AXIS_BENCHMARK:
-		return g_strdup(series->benchmark);
-	case AXIS_VARIANT:
-		return g_strdup(series->variant + (standard ? strlen("tracing_") : 0));
-	case AXIS_METRIC:
-		return metric_label(series->metric);
-	case AXIS_CPUS:
-		return g_strdup_printf("%u CPU%s", series->cpus, series->cpus == 1 ? "" : "s");
-	default:
-		return g_strdup(pivot->report->entries[cell->place[AXIS_ENTRY]].label);
-	}
-}
-
-static char *column_label(const struct grid *grid, guint column)
-{
-	GString *label = g_string_new(NULL);
-
-	for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
-		if (!(grid->column_axes & 1U << axis))
-			continue;
-
-		g_autofree char *part = place_label(
-			grid->pivot, &g_array_index(grid->columns, struct cell, column), axis);
-
-		g_string_append_printf(label, "%s%s", label->len ? " " : "", part);
-	}
-	return g_string_free(label, false);
-}
-
-const char *metric_phase(const struct metric *metric)
-{
-	/* A user's own metric may have any name. */
-	if (!built_in_metric(metric->name))
-		return "cost";
-	if (g_str_has_prefix(metric->name, "start_") || g_str_has_prefix(metric->name, "exit_"))
-		return "start";
-	return g_str_has_prefix(metric->name, "latency_") ? "latency" : "cost";
-}
-
-const json_t *series_detail(const struct results *results, const struct series *series,
-			    const char *name)
-{
-	g_autofree char *cpus = g_strdup_printf("%u_cpus", series->cpus);
-	const json_t *details = json_object_get(json_object_get(results->about, "details"), cpus);
-
-	return json_object_get(json_object_get(details, series->benchmark), name);
-}
-
-const char *series_stopped_by(const struct results *results, const struct series *series)
-{
-	if (series->invalid || series->low == series->high)
-		return NULL;
-	return json_string_value(json_object_get(
-		series_detail(results, series, metric_phase(series->metric)), "stopped_by"));
-}
-
-/* `scale` is the row's, or NULL for a cell that carries its own unit. */
-static char *cell_text(const struct pivot *pivot, const struct cell *cell,
-		       const struct scale *scale)
-{
-	if (!cell)
-		return NULL;
-
-	const struct results *results = pivot->report->entries[cell->place[AXIS_ENTRY]].results;
-	g_autofree char *value =
-		scale ? format_series_in(cell->series, *scale) : format_series(cell->series);
-	g_autofree char *loss = format_loss(results, cell->series);
-	bool timed_out =
-		pivot->marks && !g_strcmp0(series_stopped_by(results, cell->series), "time");
-
-	return g_strconcat(value, timed_out ? " " MARK_TIME : "", loss ? ", " : NULL, loss, NULL);
-}
-
-/* The cost at the most CPUs over that at the fewest. */
-static char *scaling_text(const struct grid *grid, guint row)
-{
-	const struct cell *ends[] = { cell_at(grid, row, 0),
-				      cell_at(grid, row, grid->columns->len - 1) };
-	double spread = 0;
-
-	for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
-		const struct series *series = ends[i] ? ends[i]->series : NULL;
-
-		if (!series || series->metric != &metrics[METRIC_NS_PER_EVENT] || series->invalid ||
-		    series->low <= 0 || series->estimate <= 0)
+		if (json_array_size(cells) != width)
 			return NULL;
-		spread = hypot(spread, (series->high - series->low) / 2 / series->estimate);
+		if (row)
+			table_add_row(table);
+		for (size_t i = 0; i < width; i++)
+			table_take(table, g_strdup(json_string_value(json_array_get(cells, i))));
 	}
-
-	double ratio = ends[1]->series->estimate / ends[0]->series->estimate;
-	g_autofree char *text = format_estimate(ratio, ratio * spread);
-
-	return g_strconcat("× ", text, NULL);
-}
-
-static bool shows_scaling(const struct grid *grid, guint end)
-{
-	return grid->column_axes == AXIS(CPUS) && end == grid->columns->len && end > 1 &&
-	       pivot_first(grid->pivot)->metric == &metrics[METRIC_NS_PER_EVENT];
-}
-
-/* A row of one metric names its unit once. */
-static bool shows_unit(const struct grid *grid)
-{
-	return grid->column_axes == AXIS(CPUS);
-}
-
-static void add_header(struct table *table, const struct grid *grid, guint start, guint end)
-{
-	static const char *const titles[AXIS_COUNT] = { "benchmark", "variant", "metric", "on",
-							"run" };
-
-	for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
-		if (grid->row_axes & 1U << axis)
-			table_take(table, g_strdup(titles[axis]));
-	for (guint column = start; column < end; column++)
-		table_take(table, column_label(grid, column));
-	if (shows_unit(grid))
-		table_take(table, g_strdup("unit"));
-	if (shows_scaling(grid, end))
-		table_take(
-			table,
-			g_strdup_printf(
-				"scaling, %u to %u",
-				g_array_index(grid->columns, struct cell, 0).series->cpus,
-				g_array_index(grid->columns, struct cell, end - 1).series->cpus));
-}
-
-static void add_row(struct table *table, const struct grid *grid, guint row, guint start, guint end)
-{
-	const struct cell *first = &g_array_index(grid->rows, struct cell, row);
-	struct scale scale = scale_for(first->series->metric->unit, first->series->high);
-	bool filled = false;
-
-	for (guint column = start; column < end; column++)
-		filled |= cell_at(grid, row, column) != NULL;
-	if (!filled)
-		return;
-	table_add_row(table);
-	for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
-		if (grid->row_axes & 1U << axis)
-			table_take(table, place_label(grid->pivot, first, axis));
-	for (guint column = start; column < end; column++)
-		table_take(table, cell_text(grid->pivot, cell_at(grid, row, column),
-					    shows_unit(grid) ? &scale : NULL));
-	if (shows_unit(grid))
-		table_take(table, g_strdup(scale.unit));
-	if (shows_scaling(grid, end))
-		table_take(table, scaling_text(grid, row));
-}
-
-void pivot_write(struct pivot *pivot, unsigned int column_axes, const struct renderer *renderer,
-		 GString *out)
-{
-	unsigned int row_axes = AXIS(BENCHMARK) | AXIS(VARIANT);
-	const struct metric *metric = pivot_first(pivot)->metric;
-	guint width = column_axes & AXIS(METRIC) ? METRIC_COLUMNS_PER_TABLE : COLUMNS_PER_TABLE;
-
-	/* An axis with one place needs no column; but only a cost goes without its name. */
-	for (enum axis axis = AXIS_METRIC; axis < AXIS_COUNT; axis++)
-		if (pivot_count(pivot, 1U << axis) > 1)
-			row_axes |= 1U << axis;
-	if (metric != &metrics[METRIC_NS_PER_EVENT] &&
-	    metric != &metrics[METRIC_NS_PER_EVENT_DELTA])
-		row_axes |= AXIS(METRIC);
-	row_axes &= ~column_axes;
-	g_array_sort(pivot->cells, compare_places);
-
-	g_autoptr(GArray) rows = distinct(pivot, row_axes);
-	g_autoptr(GArray) columns = distinct(pivot, column_axes);
-	const struct grid grid = { pivot, row_axes, column_axes, rows, columns, pivot->cells };
-
-	for (guint start = 0; start < columns->len; start += width) {
-		AUTO(table) table = table_create((guint)__builtin_popcount(row_axes));
-		guint end = MIN(start + width, columns->len);
-
-		table->continues = start > 0;
-		add_header(table, &grid, start, end);
-		for (guint row = 0; row < rows->len; row++)
-			add_row(table, &grid, row, start, end);
-		renderer->table(out, table);
-	}
+	return width ? g_steal_pointer(&table) : NULL;
 }

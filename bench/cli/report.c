@@ -67,37 +67,38 @@ static struct comparison *judge_latest(const struct publication *publication)
 				 publication->threshold_pct);
 }
 
-static bool send_to_lava(const GPtrArray *results, struct report report, GError **error)
+static bool send_to_lava(const char *program, const GPtrArray *results, struct report report,
+			 GError **error)
 {
 	const struct report_entry latest = { .results = results->pdata[results->len - 1] };
 
-	if (report.kind == REPORT_BOARDS)
-		return error_usage(error, "--lava-output takes the results of one machine");
-
-	g_autofree char *program = lava_find(error);
-
 	report.entries = &latest;
 	report.count = 1;
-	return program && lava_send(program, &report, error);
+	return lava_send(program, &report, error);
 }
 
 static bool write_report(struct publication *publication, const char *wanted_kind, bool lava,
 			 GError **error)
 {
 	AUTO(comparison) comparison = NULL;
+	g_autofree char *lava_program = lava ? lava_find(error) : NULL;
 	struct report report = { 0 };
 
+	if (lava && !lava_program)
+		return false;
 	publication->results = results_load_all(publication->paths, false, error);
 	if (!publication->results ||
 	    !choose_kind(publication->results, wanted_kind, &report.kind, error))
 		return false;
+	if (lava && report.kind == REPORT_BOARDS)
+		return error_usage(error, "--lava-output takes the results of one machine");
 	if (report.kind == REPORT_HISTORY) {
 		if (!order_history(publication, error))
 			return false;
 		report.comparison = comparison = judge_latest(publication);
 	}
 	return publication_write(publication, report, error) &&
-	       (!lava || send_to_lava(publication->results, report, error));
+	       (!lava || send_to_lava(lava_program, publication->results, report, error));
 }
 
 static enum exit_status run_report(char **arguments, GError **error)

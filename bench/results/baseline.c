@@ -49,7 +49,6 @@ const struct comparison *baseline_compare(struct baseline *baseline, const struc
 {
 	if (!baseline)
 		return NULL;
-	results_reject_unusable(results);
 	comparison_destroy(baseline->comparison);
 	baseline->comparison =
 		comparison_create((const struct results *const *)baseline->older->pdata,

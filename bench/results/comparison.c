@@ -85,8 +85,7 @@ static double drift_of(const struct series *series)
 		if (series->metric == &metrics[i] && drifts[i] > 0)
 			return drifts[i];
 
-	/* A count or a size can be exact. A time only looks so, when the clock's steps are coarse.
-	 */
+	/* A count or a size can be exact. A time only looks so, under a coarse clock. */
 	bool is_time = g_str_equal(unit, "s") || g_str_equal(unit, "ns");
 
 	return series->low == series->high && !is_time ? 0 : 0.05;
@@ -118,8 +117,7 @@ static struct variance variance_of_change(const struct past *past, const struct 
 		double freedom = count - 1 + DRIFT_WEIGHT_RUNS;
 		double pooled = (past->squares + DRIFT_WEIGHT_RUNS * run.value) / freedom;
 
-		/* A few runs that agree may be luck, but a few that disagree are believed at once.
-		 */
+		/* A few runs that agree may be luck; a few that disagree are believed. */
 		run = (struct variance){ MAX(pooled, past->squares / (count - 1)), freedom };
 		/* The spread holds the older runs' own noise; a noisier new run adds its excess. */
 		within.value = MAX(within.value - old_within.value, 0);
@@ -201,12 +199,6 @@ static void gather(const struct results *results, GHashTable *pasts, GPtrArray *
 	}
 }
 
-static const struct series *counterpart(const struct results *results, const struct series *series)
-{
-	return results_find(results, series->cpus, series->benchmark, series->variant,
-			    series->metric->name);
-}
-
 static int by_verdict(const void *a, const void *b)
 {
 	return (int)((const struct change *)a)->verdict - (int)((const struct change *)b)->verdict;
@@ -219,7 +211,7 @@ static void add_changes(struct comparison *comparison, GHashTable *pasts, const 
 
 	for (guint i = 0; i < order->len; i++) {
 		const struct past *past = order->pdata[i];
-		const struct series *series = counterpart(results, past->last);
+		const struct series *series = results_counterpart(results, past->last);
 		struct change vanished = { .series = past->last,
 					   .verdict = VERDICT_VANISHED,
 					   .old_count = past->count,

@@ -25,12 +25,10 @@ struct change {
 	enum verdict verdict;
 	size_t old_count; /* The older runs that have a number. */
 	double old_value; /* Their mean. */
-	/* If has_difference: new minus old, in the metric's unit, allowing for drift and many
-	 * tests. */
 	bool has_difference;
+	/* New minus old, in the metric's unit. The interval allows for drift and many tests. */
 	double difference, half_width;
-	bool has_percent; /* False if old_value is too near zero for a percentage to mean anything.
-			   */
+	bool has_percent; /* False if old_value is too near zero for a percentage. */
 };
 
 struct comparison {

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "results/differences.h"
 
-#include "results/json.h"
-
 #define VALUE_LENGTH_MAX 120
 
 struct notes {

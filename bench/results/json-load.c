@@ -10,13 +10,6 @@
 #define error_damaged(error, format, ...)                                                          \
 	error_usage(error, "damaged result: " format, ##__VA_ARGS__)
 
-const char *results_about(const struct results *results, const char *section, const char *name)
-{
-	const json_t *parent = section ? json_object_get(results->about, section) : results->about;
-
-	return json_string_value(json_object_get(parent, name));
-}
-
 /* The N of "<N>_cpus", or 0. */
 static unsigned int cpus_parse(const char *text)
 {

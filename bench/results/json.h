@@ -10,7 +10,10 @@
 /* Significant digits of a number in any file. */
 #define RESULTS_DIGITS 12
 
-/* Invalidates each series whose number no file could hold, or that never got one. */
+/*
+ * Invalidates each series whose number no file could hold, or that never got one.
+ * Measured results go through it before they are compared or reported.
+ */
 void results_reject_unusable(const struct results *results);
 
 /* Appends the text of benchmarks.json. */
@@ -31,9 +34,6 @@ struct results *results_load(const char *path, GError **error);
  * pass's value is several times faster, but a comparison needs them. A pipe is always read whole.
  */
 GPtrArray *results_load_all(char *const *paths, bool with_passes, GError **error);
-
-/* The text at about.<section>.<name>, or at about.<name> if `section` is NULL; or NULL. */
-const char *results_about(const struct results *results, const char *section, const char *name);
 
 /* Splits <N>_cpus.<benchmark>.<variant>.<metric> into those four; NULL if `key` is no key. */
 GStrv key_split(const char *key);

@@ -25,6 +25,14 @@ const struct metric metrics[METRIC_COUNT] = {
 	[METRIC_LATENCY_MAX_NS] = { "latency_max_ns", "ns", WORSE_NEITHER, 10, false },
 };
 
+const struct metric *metric_built_in(const char *name)
+{
+	for (size_t i = 0; i < METRIC_COUNT; i++)
+		if (g_str_equal(name, metrics[i].name))
+			return &metrics[i];
+	return NULL;
+}
+
 bool name_is_safe(const char *name)
 {
 	size_t length = strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+");

@@ -16,8 +16,7 @@ struct metric {
 	enum metric_worse worse;
 	/* A change smaller than this, in `unit`, means nothing whatever its percentage. */
 	double negligible;
-	/* The value is traced minus untraced: an interval that spans zero is "no detectable cost".
-	 */
+	/* Traced minus untraced: an interval that spans zero is "no detectable cost". */
 	bool is_difference;
 };
 
@@ -43,6 +42,9 @@ enum metric_id {
 };
 
 extern const struct metric metrics[METRIC_COUNT];
+
+/* NULL for a metric that a result declares for itself. */
+const struct metric *metric_built_in(const char *name);
 
 /* True for a benchmark, variant or metric name that is safe in a key, a file name and LAVA. */
 bool name_is_safe(const char *name);

@@ -55,18 +55,18 @@ void results_destroy(struct results *results)
 
 const struct metric *results_declare(struct results *results, const struct metric *metric)
 {
-	for (size_t i = 0; i < METRIC_COUNT; i++)
-		if (g_str_equal(metrics[i].name, metric->name))
-			return &metrics[i];
+	const struct metric *known =
+		metric_built_in(metric->name)
+			?: g_hash_table_lookup(results->declared, metric->name);
 
-	struct metric *copy = g_hash_table_lookup(results->declared, metric->name);
+	if (known)
+		return known;
 
-	if (!copy) {
-		copy = g_memdup2(metric, sizeof(*metric));
-		copy->name = intern(metric->name);
-		copy->unit = intern(metric->unit);
-		g_hash_table_insert(results->declared, (char *)copy->name, copy);
-	}
+	struct metric *copy = g_memdup2(metric, sizeof(*metric));
+
+	copy->name = intern(metric->name);
+	copy->unit = intern(metric->unit);
+	g_hash_table_insert(results->declared, (char *)copy->name, copy);
 	return copy;
 }
 
@@ -76,6 +76,20 @@ struct series *results_find(const struct results *results, unsigned int cpus, co
 	g_autofree char *key = make_key(cpus, benchmark, variant, metric);
 
 	return g_hash_table_lookup(results->by_key, key);
+}
+
+const struct series *results_counterpart(const struct results *results, const struct series *series)
+{
+	return results_find(results, series->cpus, series->benchmark, series->variant,
+			    series->metric->name);
+}
+
+bool results_have_a_number(const struct results *results)
+{
+	for (guint i = 0; i < results->series->len; i++)
+		if (!((struct series *)results->series->pdata[i])->invalid)
+			return true;
+	return false;
 }
 
 struct series *results_series(struct results *results, unsigned int cpus, const char *benchmark,
@@ -134,6 +148,22 @@ json_t *results_details(struct results *results, unsigned int cpus, const char *
 	g_autofree char *count = g_strdup_printf("%u_cpus", cpus);
 
 	return json_member(json_member(json_member(results->about, "details"), count), benchmark);
+}
+
+const json_t *series_detail(const struct results *results, const struct series *series,
+			    const char *name)
+{
+	g_autofree char *cpus = g_strdup_printf("%u_cpus", series->cpus);
+	const json_t *details = json_object_get(json_object_get(results->about, "details"), cpus);
+
+	return json_object_get(json_object_get(details, series->benchmark), name);
+}
+
+const char *results_about(const struct results *results, const char *section, const char *name)
+{
+	const json_t *parent = section ? json_object_get(results->about, section) : results->about;
+
+	return json_string_value(json_object_get(parent, name));
 }
 
 json_t *json_member(json_t *parent, const char *name)

@@ -64,6 +64,12 @@ struct series *results_series(struct results *results, unsigned int cpus, const 
 struct series *results_find(const struct results *results, unsigned int cpus, const char *benchmark,
 			    const char *variant, const char *metric);
 
+/* The series that has the same key as another run's; NULL if there is none. */
+const struct series *results_counterpart(const struct results *results,
+					 const struct series *series);
+
+bool results_have_a_number(const struct results *results);
+
 /* Removes every series from index `count` on. */
 void results_truncate(struct results *results, guint count);
 
@@ -78,6 +84,13 @@ void results_warn(struct results *results, const char *format, ...) G_GNUC_PRINT
  * Made on first use. Borrowed.
  */
 json_t *results_details(struct results *results, unsigned int cpus, const char *benchmark);
+
+/* A member of results_details() for this series; NULL if there is none. */
+const json_t *series_detail(const struct results *results, const struct series *series,
+			    const char *name);
+
+/* The text at about.<section>.<name>, or at about.<name> if `section` is NULL; or NULL. */
+const char *results_about(const struct results *results, const char *section, const char *name);
 
 /* The object under `name` in `parent`, made on first use. Borrowed. */
 json_t *json_member(json_t *parent, const char *name);

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Any input is either refused, or gives a result that every format can show and that saves again.
- */
+/* Any input is refused, or gives a result that every format can show and that saves again. */
 #include <stdint.h>
 
 #include "reporters/reporter.h"
