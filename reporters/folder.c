@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 
 #include "base/clock.h"
 #include "base/process.h"
@@ -15,7 +14,6 @@
 /* In the subfolder: the files that we wrote there and that is_ours() would not claim. */
 #define LIST_NAME ".lttng-bench-files"
 #define LOCK_TIMEOUT_S 20
-#define MESSAGE_SIZE_MAX 4096
 
 struct folder {
 	char *path;
@@ -34,6 +32,7 @@ struct file {
 struct step {
 	const struct folder *folder;
 	struct file_set *set;
+	bool for_real;
 	int fds[2]; /* By in_subfolder. */
 	bool made_subfolder;
 	GHashTable *stale; /* Names in the subfolder. */
@@ -316,8 +315,10 @@ static bool commit(const struct step *step, GError **error)
 	return false;
 }
 
-static bool run_step(struct step *step, bool for_real, GError **error)
+static bool run_step(void *data, GError **error)
 {
+	struct step *step = data;
+
 	if (!lock(step, error) || (step->set->subfolder && !open_subfolder(step, error)))
 		return false;
 
@@ -328,9 +329,9 @@ static bool run_step(struct step *step, bool for_real, GError **error)
 		find_stale(step);
 	for (guint i = 0; done && i < step->set->files->len; i++)
 		done = write_temporary(step, i, error);
-	done = done && (!for_real || commit(step, error));
+	done = done && (!step->for_real || commit(step, error));
 	remove_temporaries(step);
-	if (step->set->subfolder && step->made_subfolder && !(done && for_real))
+	if (step->set->subfolder && step->made_subfolder && !(done && step->for_real))
 		unlinkat(step->fds[false], step->set->subfolder, AT_REMOVEDIR);
 	return done;
 }
@@ -339,34 +340,14 @@ static bool run_step(struct step *step, bool for_real, GError **error)
 static bool run_aside(const struct folder *folder, const struct file_set *set, bool for_real,
 		      GError **error)
 {
-	AUTO_FD log_fd = process_log_create(error);
-	pid_t pid = log_fd < 0 ? -1 : process_fork_aside("bench-saver", error);
-	int status = 0;
+	g_autoptr(GHashTable) stale = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	struct step step = { .folder = folder,
+			     .set = (struct file_set *)set,
+			     .for_real = for_real,
+			     .fds = { -1, -1 },
+			     .stale = stale };
 
-	if (pid < 0)
-		return false;
-	if (pid == 0) {
-		struct step step = { folder,
-				     (struct file_set *)set,
-				     { -1, -1 },
-				     false,
-				     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
-		GError *cause = NULL;
-
-		if (!run_step(&step, for_real, &cause))
-			dprintf(log_fd, "%s", cause->message);
-		_exit(cause != NULL);
-	}
-	if (TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) == pid && status == 0)
-		return true;
-
-	g_autofree char *message = process_log_read(log_fd, MESSAGE_SIZE_MAX);
-	g_autofree char *ending = process_describe_status(status);
-
-	if (*message)
-		return error_set(error, "%s", message);
-	return error_set(error, "cannot write in %s: the process that saves %s", folder->path,
-			 ending);
+	return process_call_aside("bench-saver", run_step, &step, error);
 }
 
 bool folder_save(const struct folder *folder, const struct file_set *set, GError **error)

@@ -2,9 +2,7 @@
 #include "reporters/lava.h"
 
 #include <stdio.h>
-#include <sys/wait.h>
 
-#include "base/clock.h"
 #include "base/process.h"
 #include "reporters/format.h"
 
@@ -78,29 +76,6 @@ char *lava_find(GError **error)
 	return NULL;
 }
 
-/* Not process_tree_run(): an interrupted run still reports what it has. */
-static bool run_call(const struct command *command, GError **error)
-{
-	uint64_t start_ns = clock_now_ns();
-	pid_t pid = process_start(command, error);
-	int status = 0;
-
-	if (pid < 0)
-		return false;
-	while (waitpid(pid, &status, WNOHANG) == 0) {
-		if (clock_seconds_since(start_ns) > CALL_TIMEOUT_S) {
-			kill(-pid, SIGKILL);
-			process_kill(pid);
-			return error_set(error, PROGRAM " did not end in %d s", CALL_TIMEOUT_S);
-		}
-		g_usleep(500);
-	}
-
-	g_autofree char *description = process_describe_status(status);
-
-	return status == 0 || error_set(error, PROGRAM " %s", description);
-}
-
 bool lava_send(const char *program, const struct report *report, GError **error)
 {
 	g_autoptr(GPtrArray) calls = calls_for(report);
@@ -118,7 +93,7 @@ bool lava_send(const char *program, const struct report *report, GError **error)
 
 		g_free(argv[0]);
 		argv[0] = g_strdup(program);
-		if (!run_call(&command, error))
+		if (!process_run(&command, CALL_TIMEOUT_S, error))
 			return error_wrap(error, "cannot report %s to LAVA", argv[1]);
 	}
 	return true;

@@ -104,7 +104,7 @@ static bool fits_one_line_each(const struct report *report, const struct pivot *
 	bool list = pivot_count(pivot, AXIS(BENCHMARK)) >= MANY_BENCHMARKS ||
 		    series_detail(report_latest(report), pivot_first(pivot), "event");
 
-	return list && pivot_count(pivot, AXIS(VARIANT) | AXIS(METRIC)) <= ONE_LINE_COLUMNS_MAX;
+	return list && pivot_count(pivot, AXES_ONE_LINE) <= ONE_LINE_COLUMNS_MAX;
 }
 
 static unsigned int choose_columns(const struct report *report, const struct pivot *pivot)
@@ -119,7 +119,7 @@ static unsigned int choose_columns(const struct report *report, const struct piv
 	if (explaining_section(pivot_first(pivot)->metric) != SECTION_OTHER)
 		return AXIS(VARIANT);
 	if (fits_one_line_each(report, pivot))
-		return AXIS(VARIANT) | AXIS(METRIC);
+		return AXES_ONE_LINE;
 	return pivot_count(pivot, AXIS(METRIC)) <= METRIC_COLUMNS_MAX ? AXIS(METRIC)
 								      : AXIS(VARIANT);
 }
@@ -212,11 +212,13 @@ static void write_machine(const struct sheet *sheet, const struct report_entry *
 		sheet_say(sheet, sheet->renderer->paragraph, "Measured on %s", line->str);
 }
 
-static void count_stops(struct sheet *sheet, const struct results *results)
+static void count_intervals(struct sheet *sheet, const struct results *results)
 {
 	for (guint i = 0; i < results->series->len; i++) {
-		const char *cause = series_stopped_by(results, results->series->pdata[i]);
+		const struct series *series = results->series->pdata[i];
+		const char *cause = series_stopped_by(results, series);
 
+		sheet->intervals += series->low < series->high;
 		sheet->by_time += !g_strcmp0(cause, "time");
 		sheet->by_precision += !g_strcmp0(cause, "precision");
 	}
@@ -237,14 +239,12 @@ static void write_legend(const struct sheet *sheet)
 void layout_write(const struct report *report, const struct renderer *renderer, GString *out)
 {
 	struct sheet sheet = { .report = report, .renderer = renderer, .out = out };
-	bool measured = false;
 
 	for (size_t entry = report_first_shown(report); entry < report->count; entry++) {
 		if (!results_have_a_number(report->entries[entry].results))
 			continue;
 		write_machine(&sheet, &report->entries[entry]);
-		count_stops(&sheet, report->entries[entry].results);
-		measured = true;
+		count_intervals(&sheet, report->entries[entry].results);
 	}
 	if (!report->changes_only) {
 		write_sections(&sheet);
@@ -252,7 +252,7 @@ void layout_write(const struct report *report, const struct renderer *renderer, 
 			sheet_write_details(&sheet);
 		if (report->kind == REPORT_HISTORY)
 			write_history(&sheet);
-		if (measured)
+		if (sheet.intervals)
 			write_legend(&sheet);
 	}
 	for (size_t entry = report_first_shown(report); entry < report->count; entry++)

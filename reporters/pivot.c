@@ -116,20 +116,24 @@ guint pivot_count(const struct pivot *pivot, unsigned int axes)
 	return places->len;
 }
 
+static const struct cell *column_cell(const struct grid *grid, guint column)
+{
+	return &g_array_index(grid->columns, struct cell, column);
+}
+
 static const struct cell *cell_at(const struct grid *grid, guint row, guint column)
 {
 	struct cell wanted = g_array_index(grid->rows, struct cell, row);
 
 	for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
 		if (grid->column_axes & 1U << axis)
-			wanted.place[axis] =
-				g_array_index(grid->columns, struct cell, column).place[axis];
+			wanted.place[axis] = column_cell(grid, column)->place[axis];
 	return bsearch(&wanted, grid->cells->data, grid->cells->len, sizeof(wanted),
 		       compare_places);
 }
 
 /* Any other metric goes by its name. */
-static char *metric_label(const struct metric *metric)
+static char *metric_label(const struct results *results, const struct series *series)
 {
 	static const char *const labels[][2] = {
 		{ "ns_per_event", "cost" },
@@ -162,7 +166,11 @@ static char *metric_label(const struct metric *metric)
 		{ "profile_ns_per_event", "total" },
 		{ "instructions_per_event", "total" },
 	};
+	const struct metric *metric = series->metric;
+	const json_t *own = json_object_get(series_detail(results, series, "labels"), metric->name);
 
+	if (json_is_string(own))
+		return g_strdup(json_string_value(own));
 	for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
 		if (g_str_equal(metric->name, labels[i][0]))
 			return g_strdup(labels[i][1]);
@@ -178,6 +186,7 @@ static char *metric_label(const struct metric *metric)
 static char *place_label(const struct pivot *pivot, const struct cell *cell, enum axis axis)
 {
 	const struct series *series = cell->series;
+	const struct report_entry *entry = &pivot->report->entries[cell->place[AXIS_ENTRY]];
 	bool standard = g_str_equal(series->variant, VARIANT_DISABLED) ||
 			g_str_equal(series->variant, VARIANT_ENABLED);
 
@@ -187,49 +196,37 @@ static char *place_label(const struct pivot *pivot, const struct cell *cell, enu
 	case AXIS_VARIANT:
 		return g_strdup(series->variant + (standard ? strlen("tracing_") : 0));
 	case AXIS_METRIC:
-		return metric_label(series->metric);
+		return metric_label(entry->results, series);
 	case AXIS_CPUS:
 		return format_cpus(series->cpus);
 	default:
-		return g_strdup(pivot->report->entries[cell->place[AXIS_ENTRY]].label);
+		return g_strdup(entry->label);
 	}
 }
 
 static char *column_label(const struct grid *grid, guint column)
 {
+	const struct cell *cell = column_cell(grid, column);
+	unsigned int axes = grid->column_axes;
 	GString *label = g_string_new(NULL);
 
+	/* "enabled" and "buffers", for "enabled cost" and "enabled buffers". */
+	if (axes == AXES_ONE_LINE && cell->series->metric == &metrics[METRIC_NS_PER_EVENT])
+		axes = AXIS(VARIANT);
+	else if (axes == AXES_ONE_LINE && g_str_equal(cell->series->variant, VARIANT_ENABLED))
+		axes = AXIS(METRIC);
 	for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
-		if (!(grid->column_axes & 1U << axis))
+		if (!(axes & 1U << axis))
 			continue;
 
-		g_autofree char *part = place_label(
-			grid->pivot, &g_array_index(grid->columns, struct cell, column), axis);
+		g_autofree char *part = place_label(grid->pivot, cell, axis);
 
 		g_string_append_printf(label, "%s%s", label->len ? " " : "", part);
 	}
 	return g_string_free(label, false);
 }
 
-const char *metric_phase(const struct metric *metric)
-{
-	/* A user's own metric may have any name. */
-	if (!metric_built_in(metric->name))
-		return "cost";
-	if (g_str_has_prefix(metric->name, "start_") || g_str_has_prefix(metric->name, "exit_"))
-		return "start";
-	return g_str_has_prefix(metric->name, "latency_") ? "latency" : "cost";
-}
-
-const char *series_stopped_by(const struct results *results, const struct series *series)
-{
-	if (series->invalid || series->low == series->high)
-		return NULL;
-	return json_string_value(json_object_get(
-		series_detail(results, series, metric_phase(series->metric)), "stopped_by"));
-}
-
-/* `scale` is the row's, or NULL for a cell that carries its own unit. */
+/* `scale` is the row's or the column's, or NULL for a cell that carries its own unit. */
 static char *cell_text(const struct pivot *pivot, const struct cell *cell,
 		       const struct scale *scale)
 {
@@ -280,6 +277,20 @@ static bool shows_unit(const struct grid *grid)
 	return grid->column_axes == AXIS(CPUS);
 }
 
+static struct scale scale_of(const struct cell *cell)
+{
+	return scale_for(cell->series->metric->unit, cell->series->high);
+}
+
+static void add_unit_row(struct table *table, const struct grid *grid)
+{
+	table_add_row(table);
+	for (guint i = 0; i < table->label_columns; i++)
+		table_take(table, NULL);
+	for (guint column = 0; column < grid->columns->len; column++)
+		table_take(table, g_strdup(scale_of(column_cell(grid, column)).unit));
+}
+
 static void add_header(struct table *table, const struct grid *grid, guint start, guint end)
 {
 	static const char *const titles[AXIS_COUNT] = { "benchmark", "variant", "metric", "on",
@@ -293,18 +304,15 @@ static void add_header(struct table *table, const struct grid *grid, guint start
 	if (shows_unit(grid))
 		table_take(table, g_strdup("unit"));
 	if (shows_scaling(grid, end))
-		table_take(
-			table,
-			g_strdup_printf(
-				"scaling, %u to %u",
-				g_array_index(grid->columns, struct cell, 0).series->cpus,
-				g_array_index(grid->columns, struct cell, end - 1).series->cpus));
+		table_take(table,
+			   g_strdup_printf("scaling, %u to %u", column_cell(grid, 0)->series->cpus,
+					   column_cell(grid, end - 1)->series->cpus));
 }
 
 static void add_row(struct table *table, const struct grid *grid, guint row, guint start, guint end)
 {
 	const struct cell *first = &g_array_index(grid->rows, struct cell, row);
-	struct scale scale = scale_for(first->series->metric->unit, first->series->high);
+	bool bare = shows_unit(grid) || grid->column_axes == AXES_ONE_LINE;
 	bool filled = false;
 
 	for (guint column = start; column < end; column++)
@@ -315,11 +323,14 @@ static void add_row(struct table *table, const struct grid *grid, guint row, gui
 	for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
 		if (grid->row_axes & 1U << axis)
 			table_take(table, place_label(grid->pivot, first, axis));
-	for (guint column = start; column < end; column++)
+	for (guint column = start; column < end; column++) {
+		struct scale scale = scale_of(shows_unit(grid) ? first : column_cell(grid, column));
+
 		table_take(table, cell_text(grid->pivot, cell_at(grid, row, column),
-					    shows_unit(grid) ? &scale : NULL));
+					    bare ? &scale : NULL));
+	}
 	if (shows_unit(grid))
-		table_take(table, g_strdup(scale.unit));
+		table_take(table, g_strdup(scale_of(first).unit));
 	if (shows_scaling(grid, end))
 		table_take(table, scaling_text(grid, row));
 }
@@ -345,12 +356,16 @@ void pivot_write(struct pivot *pivot, unsigned int column_axes, const struct ren
 	g_autoptr(GArray) columns = distinct(pivot, column_axes);
 	const struct grid grid = { pivot, row_axes, column_axes, rows, columns, pivot->cells };
 
+	if (column_axes == AXES_ONE_LINE)
+		width = columns->len;
 	for (guint start = 0; start < columns->len; start += width) {
 		AUTO(table) table = table_create((guint)__builtin_popcount(row_axes));
 		guint end = MIN(start + width, columns->len);
 
 		table->continues = start > 0;
 		add_header(table, &grid, start, end);
+		if (column_axes == AXES_ONE_LINE)
+			add_unit_row(table, &grid);
 		for (guint row = 0; row < rows->len; row++)
 			add_row(table, &grid, row, start, end);
 		renderer->table(out, table);

@@ -15,6 +15,9 @@ enum axis {
 
 #define AXIS(name) (1U << AXIS_##name)
 
+/* As columns, these give each benchmark one line, in one table. */
+#define AXES_ONE_LINE (AXIS(VARIANT) | AXIS(METRIC))
+
 /* A set of series to lay out along those axes. */
 struct pivot;
 
@@ -35,9 +38,3 @@ void pivot_write(struct pivot *pivot, unsigned int column_axes, const struct ren
 		 GString *out);
 
 #define MARK_TIME "*"
-
-/* The member of results_details() that tells how this metric was measured. */
-const char *metric_phase(const struct metric *metric);
-
-/* "precision" or "time" for a value that passes were added to until one of them; else NULL. */
-const char *series_stopped_by(const struct results *results, const struct series *series);

@@ -8,7 +8,8 @@ struct sheet {
 	const struct report *report;
 	const struct renderer *renderer;
 	GString *out;
-	size_t by_time, by_precision; /* How the values that are shown stopped. */
+	size_t intervals;	      /* The values that are not exact. */
+	size_t by_time, by_precision; /* How those stopped. */
 };
 
 /* `render` is one of the renderer's. The text may be untrusted. */

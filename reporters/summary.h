@@ -4,8 +4,7 @@
 
 #include "results/comparison.h"
 
-/* char *: "Incomplete: ...", "Invalid: ...", "Skipped x: ..." and "Warning: ...". Untrusted text.
- */
+/* Untrusted text (char *) after "Incomplete: ", "Invalid: ", "Skipped x: " or "Warning: ". */
 GPtrArray *summary_remarks(const struct results *results);
 
 /* A line of a comparison: one change, or all the vanished keys that a pattern matches. */

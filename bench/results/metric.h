@@ -1,8 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A metric is declared once, here or by results_declare(), and every reporter reads that. */
+/*
+ * The words of a key, which plans and results share. A metric is declared once, here or by
+ * results_declare(), and every reporter reads that.
+ */
 #pragma once
 
 #include <stdbool.h>
+
+#define VARIANT_BASELINE "baseline"
+#define VARIANT_DISABLED "tracing_disabled"
+#define VARIANT_ENABLED "tracing_enabled"
 
 enum metric_worse {
 	WORSE_HIGHER,

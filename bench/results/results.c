@@ -159,25 +159,29 @@ const json_t *series_detail(const struct results *results, const struct series *
 	return json_object_get(json_object_get(details, series->benchmark), name);
 }
 
+const char *metric_phase(const struct metric *metric)
+{
+	/* A user's own metric may have any name. */
+	if (!metric_built_in(metric->name))
+		return "cost";
+	if (g_str_has_prefix(metric->name, "start_") || g_str_has_prefix(metric->name, "exit_"))
+		return "start";
+	return g_str_has_prefix(metric->name, "latency_") ? "latency" : "cost";
+}
+
+const char *series_stopped_by(const struct results *results, const struct series *series)
+{
+	if (series->invalid || series->low == series->high)
+		return NULL;
+	return json_string_value(json_object_get(
+		series_detail(results, series, metric_phase(series->metric)), "stopped_by"));
+}
+
 const char *results_about(const struct results *results, const char *section, const char *name)
 {
 	const json_t *parent = section ? json_object_get(results->about, section) : results->about;
 
 	return json_string_value(json_object_get(parent, name));
-}
-
-json_t *json_member(json_t *parent, const char *name)
-{
-	if (!json_is_object(json_object_get(parent, name)))
-		json_object_set_new(parent, name, json_object());
-	return json_object_get(parent, name);
-}
-
-json_t *json_text(const char *text)
-{
-	g_autofree char *valid = g_utf8_make_valid(text, -1);
-
-	return json_string(valid);
 }
 
 char *series_key(const struct series *series)

@@ -2,15 +2,10 @@
 /* What a run found. Measuring fills it in, and reporters only read it. */
 #pragma once
 
-#include <jansson.h>
-
 #include "base/auto.h"
 #include "base/error.h"
+#include "base/json.h"
 #include "results/metric.h"
-
-#define VARIANT_BASELINE "baseline"
-#define VARIANT_DISABLED "tracing_disabled"
-#define VARIANT_ENABLED "tracing_enabled"
 
 /* The value of one key: <cpus>_cpus.<benchmark>.<variant>.<metric>. */
 struct series {
@@ -89,14 +84,14 @@ json_t *results_details(struct results *results, unsigned int cpus, const char *
 const json_t *series_detail(const struct results *results, const struct series *series,
 			    const char *name);
 
+/* The member of results_details() that tells how this metric was measured. */
+const char *metric_phase(const struct metric *metric);
+
+/* "precision" or "time" for a value that passes were added to until one of them; else NULL. */
+const char *series_stopped_by(const struct results *results, const struct series *series);
+
 /* The text at about.<section>.<name>, or at about.<name> if `section` is NULL; or NULL. */
 const char *results_about(const struct results *results, const char *section, const char *name);
-
-/* The object under `name` in `parent`, made on first use. Borrowed. */
-json_t *json_member(json_t *parent, const char *name);
-
-/* A JSON string of any bytes; those that are not UTF-8 become U+FFFD. */
-json_t *json_text(const char *text);
 
 /* The caller frees it. */
 char *series_key(const struct series *series);

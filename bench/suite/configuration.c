@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include <math.h>
 
-#include "results/results.h"
+#include "results/metric.h"
 #include "suite/plan.h"
 #include "suite/sections.h"
 #include "suite/spelling.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A configuration's environment variables. */
-#include "results/results.h"
+#include "base/json.h"
 #include "suite/sections.h"
 
 #define NAME_PATTERN "^[A-Za-z_][A-Za-z0-9_]*\\z"

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The `events:` section: how `cost` calls the user's own events. */
-#include "results/results.h"
 #include "suite/plan.h"
 #include "suite/sections.h"
 #include "suite/value.h"

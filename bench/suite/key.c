@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "suite/key.h"
 
-#include "results/results.h"
+#include "base/json.h"
 #include "suite/spelling.h"
 
 /* Puts the value of each key at its row's index in `values`. */

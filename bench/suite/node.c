@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "suite/node.h"
 
-#include "results/results.h"
+#include "base/json.h"
 
 #define QUOTED_BYTES_MAX 100
 

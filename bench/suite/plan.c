@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "suite/plan.h"
 
-#include "results/results.h"
+#include "results/metric.h"
 #include "suite/server.h"
 
 #define DEFAULT_PRECISION_PCT 0.25
@@ -60,4 +60,10 @@ void plan_destroy(struct plan *plan)
 	g_ptr_array_unref(plan->benchmarks);
 	g_free(plan->description);
 	g_free(plan);
+}
+
+void plan_default_cpus(struct plan *plan, unsigned int count)
+{
+	if (!plan->cpu_counts->len && !plan->all_cpu_counts)
+		g_array_append_val(plan->cpu_counts, count);
 }

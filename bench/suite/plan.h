@@ -61,6 +61,7 @@ struct plan {
 	double time_s; /* Budget per benchmark and CPU count. 0: the default for these variants. */
 	double precision_pct; /* 0: use the whole budget. */
 	double timeout_s;     /* The longest wait for a daemon or a worker. */
+	bool timeout_given;   /* By the suite or a flag. */
 	uint32_t seed;
 	bool latency;
 	bool hotplug;
@@ -73,3 +74,6 @@ struct plan {
 struct plan *plan_create(void);
 void plan_destroy(struct plan *plan);
 DEFINE_AUTO(plan, plan_destroy);
+
+/* Makes `count` the only CPU count, unless the user chose some. */
+void plan_default_cpus(struct plan *plan, unsigned int count);

@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-#include "results/results.h"
+#include "base/json.h"
+#include "results/metric.h"
 #include "suite/sections.h"
 #include "suite/value.h"
 

@@ -2,7 +2,7 @@
 /* A suite's top-level keys, which the flags share. */
 #include "suite/suite.h"
 
-#include "results/results.h"
+#include "base/json.h"
 #include "suite/catalog.h"
 #include "suite/document.h"
 #include "suite/sections.h"
@@ -134,6 +134,22 @@ static json_t *write_cpus(const struct key *key G_GNUC_UNUSED, const void *field
 
 static const struct key_type cpus_type = { read_cpus, write_cpus, false };
 
+static bool read_timeout(const struct key *key, const struct node *node, void *field,
+			 GError **error)
+{
+	struct plan *plan = field;
+
+	plan->timeout_given = true;
+	return seconds_type.read(key, node, &plan->timeout_s, error);
+}
+
+static json_t *write_timeout(const struct key *key, const void *field)
+{
+	return seconds_type.write(key, &((const struct plan *)field)->timeout_s);
+}
+
+static const struct key_type timeout_type = { read_timeout, write_timeout, false };
+
 static const struct key keys[] = {
 	{ "description", &text_type, FIELD(description) },
 	{ "benchmarks", &benchmarks_type, WHOLE_PLAN, .flag = "only" },
@@ -143,7 +159,7 @@ static const struct key keys[] = {
 	{ "hotplug", &switch_type, FIELD(hotplug), .flag = "hotplug" },
 	{ "time", &seconds_type, FIELD(time_s), .min = 0.001, .max = 86400, .flag = "time" },
 	{ "precision", &percent_type, FIELD(precision_pct), .max = 100, .flag = "precision" },
-	{ "timeout", &seconds_type, FIELD(timeout_s), .min = 0.1, .max = 86400, .flag = "timeout" },
+	{ "timeout", &timeout_type, WHOLE_PLAN, .min = 0.1, .max = 86400, .flag = "timeout" },
 	{ "seed", &integer_type, FIELD(seed), .max = UINT32_MAX, .flag = "seed" },
 	{ "latency", &switch_type, FIELD(latency), .flag = "latency" },
 	{ "counters", &names_type, FIELD(counters), .flag = "counters" },
@@ -197,5 +213,8 @@ void suite_print(const struct plan *plan, FILE *stream)
 {
 	json_auto_t *json = keys_write(keys, plan);
 
+	/* Written out, the default would also limit the runs of `app`. */
+	if (!plan->timeout_given)
+		json_object_del(json, "timeout");
 	document_write(json, stream);
 }

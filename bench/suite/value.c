@@ -4,7 +4,8 @@
 #include <math.h>
 #include <stdint.h>
 
-#include "results/results.h"
+#include "base/json.h"
+#include "results/metric.h"
 #include "suite/spelling.h"
 
 #define KIB 1024.0

@@ -5,8 +5,6 @@
 load helpers
 load results
 
-COST='"1_cpus"; "basic.tracing_enabled.ns_per_event"'
-
 @test "a result passes against itself, with a verdict for each key" {
 	run -0 "$BENCH" compare "$SAVED" "$SAVED"
 	[[ $(grep -cE '^ *(no change|inconclusive) +[12]_cpus' <<<"$output") == $(jq '[.average[][]] | length' "$SAVED") ]]
@@ -39,6 +37,19 @@ COST='"1_cpus"; "basic.tracing_enabled.ns_per_event"'
 	run -1 "$BENCH" compare "$SAVED" invalid.json
 	grep -E "invalid +$ENABLED .*events were lost" <<<"$output"
 	run -0 "$BENCH" compare vanished.json "$SAVED"
+}
+
+@test "keys that vanished together take one line, and stay a case each in JUnit" {
+	edited new.json 'del(.average["2_cpus"]) | .average[] |= with_entries(select(.key | test("^sha2|start_time") | not))'
+	run -1 "$BENCH" compare "$SAVED" new.json
+	diff <(sed -nE 's/^ *vanished +(\S+) +([0-9]+) keys.*/\1 \2/p' <<<"$output") - <<-EOF
+		*.*.*.start_time 6
+		*.sha2.*.* 28
+		2_cpus.*.*.* 28
+	EOF
+	[[ $(grep -c '^ *vanished' <<<"$output") == 3 && $output == *"62 vanished"* ]]
+	run -1 "$BENCH" compare "$SAVED" new.json -o junit.xml
+	[[ $(xmllint --xpath 'count(//error[starts-with(@message, "vanished")])' junit.xml) == 62 ]]
 }
 
 @test "runs that differ in machine, LTTng version or plan are said to" {

@@ -48,19 +48,29 @@ validate() {
 	cmp "$SAVED" benchmarks.json
 }
 
-@test "a missing lava-test-case or a bad folder is found before measuring" {
+@test "a missing lava-test-case or a bad folder is found before measuring or writing" {
 	run -2 --separate-stderr "$BENCH" run "${QUICK[@]}" --lava-output
 	[[ $stderr == *"cannot find lava-test-case"* && $stderr != *measuring* ]]
+	run -2 "$BENCH" report "$SAVED" --lava-output -o report.md
+	run -2 with_lava "$BENCH" report "$SAVED" "$SAVED" --as boards --lava-output -o report.md
+	[[ ! -e report.md ]]
 	touch file
 	run ! --separate-stderr "$BENCH" run "${QUICK[@]}" -o file/out
 	[[ $stderr == *"file/out"*"Not a directory"* && $stderr != *measuring* ]]
+}
+
+@test "a run that fails before measuring leaves no new folder" {
+	run -2 "$BENCH" run "${QUICK[@]}" -o new/out --format pdf
+	echo 'configurations: [{name: a, filter: "z >"}]' >suite.yaml
+	run -2 "$BENCH" run suite.yaml "${QUICK[@]}" -o new/out
+	[[ ! -e new ]]
 }
 
 @test "a lava-test-case that fails is an error, and the files are saved" {
 	mkdir bin
 	ln -s /bin/false bin/lava-test-case
 	PATH=$PWD/bin:$PATH run -1 "$BENCH" run "${QUICK[@]}" --lava-output
-	[[ $output == *"to LAVA: lava-test-case exited with status 1"* ]]
+	[[ $output == *"to LAVA: "*"/lava-test-case exited with status 1"* ]]
 	measured_tracing benchmarks.json
 }
 

@@ -5,8 +5,6 @@
 load helpers
 load results
 
-COST='"1_cpus"; "basic.tracing_enabled.ns_per_event"'
-
 xpath() {
 	xmllint --xpath "$1" "$2"
 }
@@ -33,6 +31,26 @@ xpath() {
 	grep -E 'basic +mine +no detectable difference' table
 }
 
+@test "on one CPU count, every variant's start time stands beside what was added to it" {
+	edited r.json 'del(.average["2_cpus"])'
+	"$BENCH" report r.json | grep -E 'basic +enabled +2.89 ± 0.05 ms +2.51 ± 0.06 ms'
+}
+
+@test "a report speaks of measuring only if there is a number, and of intervals only if there is one" {
+	edited r.json '.average = {} | .invalid["1_cpus"]["a.b.c"] = "lost"'
+	run -0 "$BENCH" report r.json
+	[[ $output == *"Invalid: lost"* && $output != *Measured* && $output != *interval* ]]
+	edited r.json ".average = {} | put($COST; 100; 0)"
+	run -0 "$BENCH" report r.json
+	[[ $output == "Measured on "* && $output != *interval* ]]
+}
+
+@test "a metric goes by the label that the run gave it" {
+	edited r.json '.details["1_cpus"].basic.labels.profile_in_vdso_ns_per_event = "[vdso]" |
+		put("1_cpus"; "basic.tracing_enabled.profile_in_vdso_ns_per_event"; 20; 3)'
+	"$BENCH" report r.json | grep -E 'basic +\[vdso\] +20 ± 3'
+}
+
 @test "a metric that only the file describes is shown, with its unit" {
 	edited r.json '.metrics.requests = {unit: "1/s", worse: "lower"} | put("1_cpus"; "app.mine.requests"; 5012; 30)'
 	"$BENCH" report r.json | grep -E 'app +mine +requests +5010 ± 30 +1/s'
@@ -46,7 +64,8 @@ xpath() {
 		put("1_cpus"; "p-e\($n).tracing_enabled.bytes_per_event"; 18; 0))'
 	"$BENCH" report r.json >table
 	diff <(seq -f 'p-e%g' 300 -1 1) <(grep -o 'p-e[0-9]*' table)
-	grep -E 'p-e300 +0.30 ± 0.02 ns/event +350 ± 3 ns/event +18 B/event' table
+	grep -E 'p-e300 +0.30 ± 0.02 +350 ± 3 +18$' table
+	grep -A1 -E 'benchmark +disabled +enabled +in the trace$' table | grep -E '^ +ns/event +ns/event +B/event$'
 }
 
 @test "every format puts the loss beside the cost" {
@@ -130,7 +149,9 @@ xpath() {
 	[[ -s new/report.csv && $(<"new/jenkins_plot_data/$ENABLED.properties") == YVALUE=* ]]
 	cp "$SAVED" r.json
 	ln -s r.json link
-	run -2 "$BENCH" report r.json -o ./r.json
+	cp r.json r.txt
+	run -2 "$BENCH" report r.txt -o ./r.txt
+	[[ $output == *"one of the results to read"* ]]
 	run -2 "$BENCH" report "$SAVED" -o link
 	cmp "$SAVED" link
 }
@@ -152,6 +173,8 @@ xpath() {
 	edited r.json '.details["1_cpus"].basic += {arguments: "id = 42", files: ["flame.svg"], tables: [
 		{title: "Profile", label_columns: 1, rows: [["function", "ns"], ["getcpu", "12"]]},
 		{title: "Ragged", rows: [["a", "b"], ["c"]]}]}'
+	run -0 "$BENCH" report r.json -f html
+	[[ $output == *"<h4>Profile"*">getcpu<"*flame.svg* && $output != *Ragged* ]]
 	run -0 "$BENCH" report r.json -f markdown
 	[[ $output == *"| basic | id = 42 |"*"## Profile"*"| getcpu | 12 |"*"- flame.svg"* && $output != *Ragged* ]]
 }

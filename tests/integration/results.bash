@@ -3,6 +3,8 @@
 # Saved results to report on, all derived from one real run.
 
 SAVED=$(dirname "${BASH_SOURCE[0]}")/../fixtures/format-1.json
+# shellcheck disable=SC2034 # A key, as the functions below take it.
+COST='"1_cpus"; "basic.tracing_enabled.ns_per_event"'
 
 # edited FILE FILTER: the saved result through a jq filter, which may use these functions.
 edited() {

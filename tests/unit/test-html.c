@@ -1,12 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include "reporters/reporter.h"
+#include "sample.h"
 
 #define HOSTILE "<script>alert(1)</script>\"'&%s%n</svg>"
 #define COST (&metrics[METRIC_NS_PER_EVENT])
@@ -109,9 +103,8 @@ static struct series *add(struct results *results, unsigned int cpus, const char
 
 static struct results *run_of(unsigned int max_cpus, double cost)
 {
-	struct results *results = results_create();
+	struct results *results = sample_create();
 
-	results->complete = true;
 	for (unsigned int cpus = 1; cpus <= max_cpus; cpus++) {
 		add(results, cpus, "basic", VARIANT_DISABLED, COST, 0.1, 0.3);
 		add(results, cpus, "basic", VARIANT_ENABLED, COST, cost, 0.4);
@@ -169,8 +162,9 @@ static void an_invalid_value_is_no_point_and_its_cause_is_given_once(void **stat
 	g_autoptr(GString) html = render(REPORT_SINGLE, &results, 1, NULL);
 
 	assert_non_null(strstr(text, "Invalid measurements: 2"));
-	assert_shows(text, "warnings",
-		     "2_cpus.basic.tracing_enabled.ns_per_event and 1 more:| the daemon died|");
+	assert_shows(
+		text, "warnings",
+		"|Invalid:| the daemon died (2_cpus.basic.tracing_enabled.ns_per_event, 3_cpus.");
 	/* Four disabled points and two enabled ones, of which only the former are joined. */
 	assert_int_equal(g_string_replace(html, "<circle", "", 0), 6);
 	assert_true(g_regex_match_simple("dasharray=\"none\" d=\"[^L\"]+\"", html->str, 0, 0));
@@ -246,18 +240,28 @@ static void a_history_shows_verdicts_every_run_and_what_changed(void **state)
 	struct results *runs[] = { older, newer };
 
 	add(older, 1, "sha2", VARIANT_ENABLED, COST, 100, 1);
+	add(older, 2, "sha2", VARIANT_ENABLED, COST, 100, 1);
 	json_object_set_new(json_member(newer->about, "environment"), "lttng_ust",
 			    json_text("2.14"));
 
 	AUTO(comparison) comparison = comparison_create((const struct results **)runs, 1, newer, 5);
 	g_autofree char *text = read_report(REPORT_HISTORY, runs, 2, comparison);
 
-	assert_true(strstr(text, "1 regression") < strstr(text, "#costs"));
+	assert_true(g_pattern_match_simple("*|1 regression*#costs*", text));
 	assert_shows(text, "costs", "150.0 ± 0.4 ns/event|regression");
 	assert_shows(text, "changes", "regression|1_cpus.basic.tracing_enabled.ns_per_event|100.0");
-	assert_shows(text, "changes", "vanished|1_cpus.sha2.");
+	assert_shows(text, "changes", "vanished|*.sha2.*.*|2 keys");
 	assert_shows(text, "history", "100 (99.6 to 100.4)|150 (149.6 to 150.4)");
 	assert_shows(text, "history", "lttng_ust");
+}
+
+static void a_history_with_nothing_to_plot_is_left_out(void **state)
+{
+	AUTO(results) results = sample_of(METRIC_RUN_TIME, 1, 0.1);
+	g_autofree char *text =
+		read_report(REPORT_HISTORY, (struct results *[]){ results, results }, 2, NULL);
+
+	assert_null(strstr(text, "#history"));
 }
 
 static void boards_with_different_cpu_counts_stand_side_by_side(void **state)
@@ -288,7 +292,7 @@ static void hostile_text_stays_text(void **state)
 				   HOSTILE, "environment", HOSTILE, HOSTILE, "started",
 				   "ééééééé" HOSTILE, "plan", HOSTILE, HOSTILE);
 	json_object_update_new(results_details(results, 1, "basic"),
-			       json_pack("{s:[i, {s:s, s:[[s], i, [s, i]]}], s:[s, i]}", "tables",
+			       json_pack("{s:[i, {s:s, s:[[s, i], [s, i]]}], s:[s, i]}", "tables",
 					 1, "title", HOSTILE, "rows", HOSTILE, 2, "cell", 3,
 					 "files", HOSTILE, 4));
 
@@ -349,6 +353,7 @@ int main(void)
 		cmocka_unit_test(a_metric_declared_at_run_time_is_shown),
 		cmocka_unit_test(a_long_price_list_is_dearest_first),
 		cmocka_unit_test(a_history_shows_verdicts_every_run_and_what_changed),
+		cmocka_unit_test(a_history_with_nothing_to_plot_is_left_out),
 		cmocka_unit_test(boards_with_different_cpu_counts_stand_side_by_side),
 		cmocka_unit_test(hostile_text_stays_text),
 		cmocka_unit_test(any_finite_numbers_give_a_sound_page),

@@ -119,6 +119,25 @@ static void opening_leaves_nothing_in_the_folder(void **state)
 	assert_text(listing("a/b"), "");
 }
 
+static void a_run_that_saves_nothing_takes_back_only_the_folders_that_it_made(void **state)
+{
+	assert_int_equal(mkdir("mine", 0755), 0);
+	output_close(output_open("mine/a/b/", false, NULL));
+	output_close(output_open("mine", false, NULL));
+	assert_text(listing("."), "mine");
+	assert_text(listing("mine"), "");
+}
+
+static void a_folder_that_another_run_has_opened_is_not_taken_back(void **state)
+{
+	struct output *failing = output_open("out", false, NULL);
+	AUTO(output) other = output_open("out", false, NULL);
+
+	output_close(failing);
+	assert_true(output_write_file(other, "profile.txt", "text", 4, NULL));
+	assert_text(file_read_stripped("out/profile.txt"), "text");
+}
+
 static void stale_plots_go_and_other_files_stay(void **state)
 {
 	assert_true(save("basic sha2 provider-event", 1));
@@ -237,6 +256,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		sandboxed(opening_leaves_nothing_in_the_folder),
+		sandboxed(a_run_that_saves_nothing_takes_back_only_the_folders_that_it_made),
+		sandboxed(a_folder_that_another_run_has_opened_is_not_taken_back),
 		sandboxed(stale_plots_go_and_other_files_stay),
 		sandboxed(an_invalid_key_loses_its_plot_but_a_run_without_numbers_changes_nothing),
 		sandboxed(links_in_the_folder_are_never_followed),

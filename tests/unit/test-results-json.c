@@ -120,12 +120,10 @@ static void other_files_are_called_foreign(void **state)
 		"benchmarks: [basic]\n",
 		"<html>",
 		"{\"format_version\": 1, \"tiles\": []}",
-		"{\"format_version\": 7, \"tiles\": []}",
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-		assert_refused(texts[i], strlen(texts[i]),
-			       i < G_N_ELEMENTS(texts) - 1 ? "foreign" : "newer");
+		assert_refused(texts[i], strlen(texts[i]), "foreign");
 }
 
 static void damage_is_refused_and_never_read_as_a_number(void **state)

@@ -276,6 +276,17 @@ static void flags_replace_what_the_suite_says(void **state)
 	assert_true(plan->time_s == 9);
 }
 
+static void a_timeout_is_known_to_be_given_even_if_it_is_the_default(void **state)
+{
+	AUTO(plan) plan = plan_from("{}");
+	g_autofree char *printed = plan_printed(plan);
+	AUTO(plan) again = plan_from(printed);
+
+	assert_false(again->timeout_given);
+	assert_true(plan_set(plan, "timeout", "15", NULL));
+	assert_true(plan->timeout_given && plan->timeout_s == again->timeout_s);
+}
+
 static void a_bad_flag_is_refused_by_name(void **state)
 {
 	static const char *const cases[][3] = {
@@ -327,6 +338,7 @@ int main(void)
 		cmocka_unit_test(a_setting_that_is_refused_later_still_has_its_place),
 		cmocka_unit_test(events_give_arguments_and_setup),
 		cmocka_unit_test(flags_replace_what_the_suite_says),
+		cmocka_unit_test(a_timeout_is_known_to_be_given_even_if_it_is_the_default),
 		cmocka_unit_test(a_bad_flag_is_refused_by_name),
 	};
 

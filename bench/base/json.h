@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#pragma once
+
+#include <jansson.h>
+
+/* The object under `name` in `parent`, made on first use. Borrowed. */
+json_t *json_member(json_t *parent, const char *name);
+
+/* A JSON string of any bytes; those that are not UTF-8 become U+FFFD. */
+json_t *json_text(const char *text);
