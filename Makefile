@@ -28,9 +28,10 @@ BASE_FLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -iquote bench -
 # Libraries' headers count as system headers, so that our warnings apply to our code only.
 pkg_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 pkg_libs = $(or $(shell $(PKG_CONFIG) --libs $(1)),$(error missing libraries; run "make deps"))
-# Expanded once, and late enough for "make deps run" to see what deps installed.
+# Expanded once, and late enough for "make deps run" to see what deps installed. The runner reads
+# LTTng-UST's version header, and never links it.
 RUNNER_FLAGS = $(eval RUNNER_FLAGS := $(BASE_FLAGS) -DVERSION='"$(VERSION)"' \
-	$(call pkg_cflags,$(LIBRARIES)))$(RUNNER_FLAGS)
+	$(call pkg_cflags,$(LIBRARIES) lttng-ust))$(RUNNER_FLAGS)
 RUNNER_LIBS = $(call pkg_libs,$(LIBRARIES)) -lm
 
 SOURCES :=

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A CPU list is a GArray of unsigned int: ids, rising, each once. The caller frees those returned.
- */
+/* A CPU list is a GArray of unsigned int: distinct ids, rising. Callers free those returned. */
 #pragma once
 
 #include <sys/types.h>

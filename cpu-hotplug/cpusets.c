@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 #include "base/paths.h"
-#include "cpu-hotplug/sysfs.h"
 #include "cpu-hotplug/threads.h"
 
 /* The ids (pid_t) of the threads in the cpuset at `folder`, as a set. */
@@ -73,7 +72,7 @@ static bool restore_cpus(const char *path, const char *cpus, GError **error)
 {
 	g_autofree char *now = file_read_stripped(path);
 
-	if (!now || g_str_equal(now, cpus) || sysfs_write(path, cpus))
+	if (!now || g_str_equal(now, cpus) || file_write_line(path, cpus))
 		return true;
 
 	/* The top cpuset is read-only and follows by itself, at the latest during that write. */
@@ -109,7 +108,7 @@ static bool restore_members(const char *root, const char *path, GVariant *member
 			g_autofree char *id = g_strdup_printf("%d", thread);
 
 			if (g_hash_table_contains(there, GINT_TO_POINTER(thread)) &&
-			    thread_birth(root, thread) == birth && !sysfs_write(tasks, id) &&
+			    thread_birth(root, thread) == birth && !file_write_line(tasks, id) &&
 			    errno != ESRCH && errno != ENOENT)
 				ok = error_errno(ok ? error : NULL,
 						 "cannot move thread %s back to %s", id, folder);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cpu-hotplug/sysfs.h"
-#include "cpu-hotplug/undo.h"
+#include "base/undo.h"
 
 /* Covers the online CPUs, cgroup v1 cpusets and threads' affinities. */
 extern const struct undo_kind hotplug_undo;

@@ -5,7 +5,6 @@
 
 #include "cpu-hotplug/hotplug.h"
 #include "cpu-hotplug/topology.h"
-#include "results/results.h"
 
 /* The default sweep takes every count up to this one, and powers of two above it. */
 #define DENSE_COUNT_MAX 8
@@ -161,23 +160,14 @@ const unsigned int *cpu_sweep_enter(struct cpu_sweep *sweep, unsigned int count,
 	return &cpu_list_at(sweep->order, 0);
 }
 
-static void record_list(json_t *object, const char *name, const GArray *list)
+json_t *cpu_sweep_describe(const struct cpu_sweep *sweep, unsigned int count)
 {
-	g_autofree char *text = cpu_list_format(list);
-
-	json_object_set_new(object, name, json_string(text));
-}
-
-void cpu_sweep_record(const struct cpu_sweep *sweep, unsigned int count, json_t *about)
-{
-	g_autofree char *name = g_strdup_printf("%u_cpus", count);
 	g_autoptr(GArray) used = used_cpus(sweep, count);
 	g_autoptr(GArray) online = sysfs_cpus(sweep->root, "online", NULL);
-	json_t *record = json_member(json_member(about, "cpus"), name);
+	g_autofree char *used_text = cpu_list_format(used);
+	g_autofree char *online_text = online ? cpu_list_format(online) : NULL;
 
-	record_list(record, "used", used);
-	if (online)
-		record_list(record, "online", online);
+	return json_pack("{ss ss*}", "used", used_text, "online", online_text);
 }
 
 bool cpu_sweep_finish(struct cpu_sweep *sweep, GError **error)

@@ -17,7 +17,7 @@ struct cpu_sweep;
  */
 struct cpu_sweep *cpu_sweep_create(const struct plan *plan, GError **error);
 
-/* The same on a tree that stands in for the machine (see sysfs.h), with these allowed CPUs. */
+/* The same on a tree that stands in for the machine, with these allowed CPUs. */
 struct cpu_sweep *cpu_sweep_create_at(const char *root, const GArray *allowed,
 				      const struct plan *plan, GError **error);
 
@@ -30,8 +30,8 @@ const GArray *cpu_sweep_counts(const struct cpu_sweep *sweep);
  */
 const unsigned int *cpu_sweep_enter(struct cpu_sweep *sweep, unsigned int count, GError **error);
 
-/* Notes in results->about, as cpus.<count>_cpus, the CPUs `used` and those `online` now. */
-void cpu_sweep_record(const struct cpu_sweep *sweep, unsigned int count, json_t *about);
+/* A new object with the CPUs `used` at this count, and those `online` now. */
+json_t *cpu_sweep_describe(const struct cpu_sweep *sweep, unsigned int count);
 
 /* Puts the machine back, and frees the sweep even if that fails. Accepts NULL. */
 bool cpu_sweep_finish(struct cpu_sweep *sweep, GError **error);

@@ -1,10 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cpu-hotplug/sysfs.h"
 
-#include <fcntl.h>
-
-#include "base/auto.h"
-
 /* The kernel refuses hotplug for a moment while, for one, it probes a PCI device. */
 #define BUSY_ATTEMPTS 20
 #define BUSY_PAUSE_US 50000
@@ -28,14 +24,6 @@ bool sysfs_cpu_is_removable(const char *root, unsigned int cpu)
 	return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-bool sysfs_write(const char *path, const char *text)
-{
-	g_autofree char *line = g_strconcat(text, "\n", NULL);
-	AUTO_FD fd = open(path, O_WRONLY | O_TRUNC | O_NOFOLLOW | O_CLOEXEC);
-
-	return fd >= 0 && TEMP_FAILURE_RETRY(write(fd, line, strlen(line))) >= 0;
-}
-
 static const char *remedy(int cause, bool online)
 {
 	if (online)
@@ -54,7 +42,7 @@ static bool switch_cpu(const char *root, unsigned int cpu, bool online, GError *
 {
 	g_autofree char *path = switch_path(root, cpu);
 
-	for (int attempt = 1; !sysfs_write(path, online ? "1" : "0"); attempt++) {
+	for (int attempt = 1; !file_write_line(path, online ? "1" : "0"); attempt++) {
 		int cause = errno;
 
 		if (cause != EBUSY || attempt == BUSY_ATTEMPTS)

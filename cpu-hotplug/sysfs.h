@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The kernel's files about CPUs. `root` is MACHINE_ROOT, or a tree that stands in for it. */
+/* The kernel's files about CPUs. For `root`, see MACHINE_ROOT. */
 #pragma once
 
+#include "base/paths.h"
 #include "cpu-hotplug/cpu-list.h"
 
-#define MACHINE_ROOT ""
 #define SYSFS_CPUS "/sys/devices/system/cpu"
 
 /* The CPU list called `name`: "online", "present" or "possible". */
@@ -18,6 +18,3 @@ bool sysfs_cpu_is_removable(const char *root, unsigned int cpu);
  * the others from doing so.
  */
 bool sysfs_set_online(const char *root, const GArray *wanted, GError **error);
-
-/* Writes a line to an existing control file, following no link at its end. Sets errno. */
-bool sysfs_write(const char *path, const char *text);

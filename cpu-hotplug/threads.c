@@ -6,27 +6,11 @@
 #include "base/paths.h"
 #include "cpu-hotplug/cpu-list.h"
 
-/* Fields of /proc/PID/stat, numbered as in proc(5). */
-#define STAT_STATE 3
-#define STAT_FLAGS 9
-#define STAT_START_TIME 22
 #define PF_KTHREAD 0x00200000
-
-static guint64 stat_field(const char *root, pid_t thread, guint number)
-{
-	g_autofree char *path = g_strdup_printf("%s/proc/%d/stat", root, thread);
-	g_autofree char *text = file_read_stripped(path);
-	/* The name before it may hold anything. */
-	const char *name_end = text ? g_strrstr(text, ") ") : NULL;
-	g_auto(GStrv) fields = g_strsplit(name_end ? name_end + 2 : "", " ", -1);
-	guint index = number - STAT_STATE;
-
-	return index < g_strv_length(fields) ? g_ascii_strtoull(fields[index], NULL, 10) : 0;
-}
 
 guint64 thread_birth(const char *root, pid_t thread)
 {
-	return stat_field(root, thread, STAT_START_TIME);
+	return proc_stat_field(root, thread, STAT_START_TIME);
 }
 
 GVariant *affinities_save(const char *root, const GArray *online)
@@ -44,7 +28,7 @@ GVariant *affinities_save(const char *root, const GArray *online)
 
 		/* The kernel looks after its own threads. */
 		if (!allowed || cpu_list_includes(allowed, online) ||
-		    stat_field(root, thread, STAT_FLAGS) & PF_KTHREAD)
+		    proc_stat_field(root, thread, STAT_FLAGS) & PF_KTHREAD)
 			continue;
 
 		g_autofree char *cpus = cpu_list_format(allowed);

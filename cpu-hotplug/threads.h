@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A thread whose CPUs all go offline, or whose cpuset changes, has its affinity widened for good.
- */
+/* A thread's affinity is widened for good once its CPUs all go offline or its cpuset changes. */
 #pragma once
 
 #include <sys/types.h>

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cpu-hotplug/topology.h"
 
-unsigned int cpu_possible_count(GError **error)
+unsigned int cpu_possible_count(void)
 {
-	g_autoptr(GArray) possible = sysfs_cpus(MACHINE_ROOT, "possible", error);
+	g_autoptr(GArray) possible = sysfs_cpus(MACHINE_ROOT, "possible", NULL);
 
-	if (possible && !possible->len)
-		error_set(error, SYSFS_CPUS "/possible names no CPU");
-	return possible && possible->len ? cpu_list_at(possible, possible->len - 1) + 1 : 0;
+	/* Without /sys, LTTng-UST asks the C library too. */
+	return possible && possible->len ? cpu_list_at(possible, possible->len - 1) + 1
+					 : (unsigned int)sysconf(_SC_NPROCESSORS_CONF);
 }
 
 /* A core is known by its lowest CPU. Where the kernel does not say, each CPU is its own. */

@@ -3,8 +3,8 @@
 
 #include "cpu-hotplug/sysfs.h"
 
-/* The highest possible id + 1, by which LTTng sizes its buffers. 0 on failure. */
-unsigned int cpu_possible_count(GError **error);
+/* The highest possible id + 1, by which LTTng sizes its buffers. */
+unsigned int cpu_possible_count(void);
 
 /*
  * The ids of `cpus`, which must be online, in the order to use them: first those of `leading`

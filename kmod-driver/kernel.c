@@ -3,22 +3,26 @@
 
 #include <sys/ioctl.h>
 
-#include "cpu-hotplug/sysfs.h"
+#include "base/paths.h"
 #include "kmod-driver/control.h"
 #include "kmod-driver/modules.h"
 #include "lttng/system-sessions.h"
 
 static struct undo *loaded;
 
-bool kernel_check(const struct plan *plan, GError **error)
+bool kernel_check(const struct plan *plan, enum isolation isolation, GError **error)
 {
-	if (plan && plan->configurations->len > KBENCH_EVENTS)
+	if (plan->configurations->len > KBENCH_EVENTS)
 		return error_unavailable(
 			error,
 			"the module has tracepoints for %d configurations, and the suite has %u (split it)",
 			KBENCH_EVENTS - 1, plan->configurations->len - 1);
 	if (geteuid() == 0)
-		return modules_check(error);
+		return modules_check(error) &&
+		       (isolation == ISOLATION_MOUNT_NAMESPACE ||
+			error_unavailable(
+				error,
+				"a private root daemon needs a mount namespace (run outside the container, or with CAP_SYS_ADMIN)"));
 
 	g_autoptr(GError) missing = NULL;
 
@@ -38,7 +42,7 @@ static bool check_system_sessions(GError **error)
 	for (unsigned int i = 0; i < KBENCH_EVENTS; i++)
 		events[i] = g_strdup_printf(KBENCH_EVENT_FORMAT, i);
 
-	g_autofree char *session = system_session_recording((const char *const *)events);
+	g_autofree char *session = system_session_recording(events);
 
 	return !session ||
 	       error_unavailable(
@@ -61,9 +65,9 @@ static bool check_untraced(GError **error)
 			")"));
 }
 
-bool kernel_open(const struct plan *plan, GError **error)
+bool kernel_open(const struct plan *plan, enum isolation isolation, GError **error)
 {
-	if (!kernel_check(plan, error) || !check_system_sessions(error))
+	if (!kernel_check(plan, isolation, error) || !check_system_sessions(error))
 		return false;
 	/* These would make the daemon load probes that we neither need nor unload. */
 	g_unsetenv("LTTNG_KMOD_PROBES");

@@ -2,19 +2,20 @@
 /* The `kernel` benchmark, as the runner sees it. */
 #pragma once
 
+#include "lttng/isolation.h"
 #include "measure/emitter.h"
 
 /*
- * Whether the plan (NULL: the default one) can be measured in the kernel, as far as can be told
- * without loading anything. If not: ERROR_UNAVAILABLE, with the reason and the remedy.
+ * Whether the plan can be measured in the kernel, as far as can be told without loading
+ * anything. If not: ERROR_UNAVAILABLE, with the reason and the remedy.
  */
-bool kernel_check(const struct plan *plan, GError **error);
+bool kernel_check(const struct plan *plan, enum isolation isolation, GError **error);
 
 /*
  * Loads the tracer and our module, under a guardian. Call it before the daemon starts.
  * ERROR_UNAVAILABLE as for kernel_check(), or if a module does not load; nothing is left loaded.
  */
-bool kernel_open(const struct plan *plan, GError **error);
+bool kernel_open(const struct plan *plan, enum isolation isolation, GError **error);
 
 /*
  * Call it once the daemon and every emitter are gone. Unloads what was loaded since kernel_open(),

@@ -62,7 +62,7 @@ static bool check_owner(const char *path, const struct stat *file, GError **erro
 	bool is_trusted = file->st_uid == 0 ||
 			  (stat("/proc/self/exe", &runner) == 0 && file->st_uid == runner.st_uid);
 
-	return (is_trusted && !(file->st_mode & S_IWOTH)) ||
+	return (is_trusted && !(file->st_mode & (S_IWGRP | S_IWOTH))) ||
 	       error_unavailable(
 		       error,
 		       "%s can be written by someone other than root and the owner of lttng-bench (chown and chmod it)",

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Finding, loading and unloading our module and the LTTng tracer. Failures are ERROR_UNAVAILABLE.
- */
+/* Our module and the tracer: finding, loading, unloading. Failures are ERROR_UNAVAILABLE. */
 #pragma once
 
-#include "cpu-hotplug/undo.h"
+#include "base/undo.h"
 
 /* Unloads those of our module and of the tracer's own that were not loaded at undo_begin(). */
 extern const struct undo_kind modules_undo;

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "base/paths.h"
 
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 
+#include "base/auto.h"
 #include "base/guardian.h"
 
 /* The daemon's sockets go below the scratch folder, and a socket's path has 107 bytes at most. */
@@ -61,6 +63,21 @@ const char *scratch_folder(GError **error)
 	return scratch_path;
 }
 
+char *scratch_subfolder(const char *name, GError **error)
+{
+	const char *scratch = scratch_folder(error);
+
+	if (!scratch)
+		return NULL;
+
+	g_autofree char *path = g_strdup_printf("%s/%s.XXXXXX", scratch, name);
+
+	if (g_mkdtemp(path))
+		return g_steal_pointer(&path);
+	error_errno(error, "cannot create a folder in %s", scratch);
+	return NULL;
+}
+
 void scratch_remove(void)
 {
 	if (scratch_path)
@@ -86,4 +103,24 @@ char *file_read_stripped(const char *path)
 	char *text;
 
 	return g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : NULL;
+}
+
+bool file_write_line(const char *path, const char *text)
+{
+	g_autofree char *line = g_strconcat(text, "\n", NULL);
+	AUTO_FD fd = open(path, O_WRONLY | O_TRUNC | O_NOFOLLOW | O_CLOEXEC);
+
+	return fd >= 0 && TEMP_FAILURE_RETRY(write(fd, line, strlen(line))) >= 0;
+}
+
+guint64 proc_stat_field(const char *root, pid_t id, enum stat_field field)
+{
+	g_autofree char *path = g_strdup_printf("%s/proc/%d/stat", root, id);
+	g_autofree char *text = file_read_stripped(path);
+	/* The second field, a name in parentheses, may hold anything. */
+	const char *cursor = text ? strrchr(text, ')') : NULL;
+
+	for (unsigned int passed = 2; cursor && passed < field; passed++)
+		cursor = strchr(cursor + 1, ' ');
+	return cursor ? g_ascii_strtoull(cursor, NULL, 10) : 0;
 }

@@ -5,13 +5,13 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
 #include "base/clock.h"
 #include "base/interrupt.h"
+#include "base/paths.h"
 
 #define QUOTED_OUTPUT_BYTES 4000
 
@@ -27,13 +27,7 @@ struct process_tree {
 
 static pid_t parent_of(pid_t pid)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%d/stat", pid);
-	g_autofree char *stat = NULL;
-	const char *name_end;
-
-	if (!g_file_get_contents(path, &stat, NULL, NULL) || !(name_end = strrchr(stat, ')')))
-		return 0;
-	return (pid_t)strtol(name_end + strlen(") S"), NULL, 10);
+	return (pid_t)proc_stat_field(MACHINE_ROOT, pid, STAT_PARENT);
 }
 
 static GArray *find_descendants(pid_t ancestor, bool children_only)

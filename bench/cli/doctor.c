@@ -6,7 +6,7 @@
 #include "cpu-hotplug/hotplug.h"
 #include "doctor/calls.h"
 #include "doctor/readiness.h"
-#include "kmod-driver/kernel.h"
+#include "kmod-driver/modules.h"
 #include "machine/machine.h"
 
 #define VALUE_COLUMN 26
@@ -57,7 +57,7 @@ static enum exit_status restore_machine(GError **error)
 	bool cpus = false, modules = false;
 	bool ok = undo_repair(&hotplug_undo, MACHINE_ROOT, &cpus, error);
 
-	ok &= kernel_repair(&modules, ok ? error : NULL);
+	ok &= undo_repair(&modules_undo, MACHINE_ROOT, &modules, ok ? error : NULL);
 	if (!ok)
 		return EXIT_STATUS_FAILURE;
 	if (cpus)

@@ -63,10 +63,14 @@ static enum exit_status dispatch(char **arguments, GError **error)
 /* Undoes what we may have inherited that would harm us. */
 static void settle_process(void)
 {
+	sigset_t none;
+
 	/* No file may take a closed standard descriptor's place; writing to it still fails. */
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		if (fcntl(fd, F_GETFD) < 0)
 			open("/dev/null", O_RDONLY);
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
 	signal(SIGCHLD, SIG_DFL);
 	/* A failed write is an error to report, not a reason to skip the clean-up. */
 	signal(SIGPIPE, SIG_IGN);

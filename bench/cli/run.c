@@ -84,9 +84,6 @@ static enum exit_status run(char **arguments, GError **error)
 
 	struct campaign campaign = { .ops = &ops, .options = options, .plan = plan };
 
-	for (guint i = 0; i < plan->benchmarks->len; i++)
-		campaign.kernel |=
-			catalog_find(plan->benchmarks->pdata[i])->kind == BENCHMARK_KERNEL;
 	return campaign_run(&campaign, error);
 }
 

@@ -41,11 +41,9 @@ void calls_judge(GPtrArray *findings, enum event_call_kind kind, const struct ca
 	}
 	finding = findings_add(findings, call->label, NULL, "%.1f ns", times->libc_ns);
 	if (plugin)
-		finding_flag(
-			finding, SEVERITY_WARNING,
-			"LTTng-UST ignores %s=%s, which does not load or overrides nothing; "
-			"check the path, and set LTTNG_UST_DEBUG=1 on a traced program to see why",
-			call->variable, plugin);
+		finding_flag(finding, SEVERITY_WARNING,
+			     "%s=%s loads, but overrides nothing; mend it, or unset it",
+			     call->variable, plugin);
 	else if (times->libc_ns > SYSTEM_CALL_SHARE * times->system_ns)
 		finding_flag(finding, SEVERITY_WARNING,
 			     "%s is as slow as a system call, and every event pays it; %s",

@@ -40,10 +40,9 @@ static void examine_isolation(GPtrArray *findings, enum isolation isolation)
 			"in a container");
 }
 
-static void examine_shared_memory(GPtrArray *findings, enum isolation isolation,
-				  unsigned int cpu_count)
+static void examine_shared_memory(GPtrArray *findings, const struct plan *plan,
+				  enum isolation isolation, unsigned int cpu_count)
 {
-	AUTO(plan) plan = plan_create();
 	guint64 needed_bytes = buffers_shm_needed_bytes(plan, cpu_count);
 	guint64 free_bytes = isolation_shm_free_bytes(isolation);
 	struct finding *finding =
@@ -70,10 +69,10 @@ static void examine_trace_reader(GPtrArray *findings)
 			"add its bin folder to PATH");
 }
 
-static void examine_kernel(GPtrArray *findings)
+static void examine_kernel(GPtrArray *findings, const struct plan *plan, enum isolation isolation)
 {
 	g_autoptr(GError) reason = NULL;
-	bool ready = kernel_check(NULL, &reason);
+	bool ready = kernel_check(plan, isolation, &reason);
 	struct finding *finding = findings_add(findings, "Kernel benchmark", NULL,
 					       ready ? "can run" : "will be skipped");
 
@@ -89,10 +88,11 @@ bool readiness_examine(GPtrArray *findings, GError **error)
 		return false;
 
 	enum isolation isolation = isolation_probe();
+	AUTO(plan) plan = plan_create();
 
 	examine_isolation(findings, isolation);
-	examine_shared_memory(findings, isolation, allowed->len);
+	examine_shared_memory(findings, plan, isolation, allowed->len);
 	examine_trace_reader(findings);
-	examine_kernel(findings);
+	examine_kernel(findings, plan, isolation);
 	return true;
 }

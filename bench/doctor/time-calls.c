@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "lttng/plugin.h"
 
 #define BATCHES 3
 #define BATCH_NS (10 * NS_PER_MS)
@@ -92,6 +93,7 @@ int main(int argc, char **argv)
 	struct call_times times;
 	lttng_ust_clock_read64_function read_clock;
 
+	plugins_require();
 	if (argc == 2 && !strcmp(argv[1], "clock")) {
 		lttng_ust_trace_clock_get_read64_cb(&read_clock);
 		times = (struct call_times){ time_call(clock_now_ns),

@@ -45,7 +45,7 @@ uint64_t buffers_memory_bytes(const struct configuration *configuration, bool ke
 	/* Where the writer may overwrite, the reader has a sub-buffer of its own to swap in. */
 	uint64_t count = buffers.subbuf_count + (configuration->mode != SESSION_DISCARD);
 
-	return buffers.subbuf_size_bytes * count * cpu_possible_count(NULL) *
+	return buffers.subbuf_size_bytes * count * cpu_possible_count() *
 	       (configuration->per_pid ? processes : 1);
 }
 
@@ -59,7 +59,7 @@ uint64_t buffers_shm_needed_bytes(const struct plan *plan, unsigned int processe
 
 		total += buffers_memory_bytes(configuration, false, processes) +
 			 sets * (SESSION_OVERHEAD_BYTES +
-				 (uint64_t)BUFFER_OVERHEAD_BYTES * cpu_possible_count(NULL));
+				 (uint64_t)BUFFER_OVERHEAD_BYTES * cpu_possible_count());
 	}
 	return total;
 }

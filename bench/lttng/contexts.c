@@ -3,10 +3,9 @@
 
 #include <linux/perf_event.h>
 
-#define CONTEXT(name)                                                                              \
-	{                                                                                          \
-#name, LTTNG_EVENT_CONTEXT_##name                                                  \
-	}
+/* clang-format off */
+#define CONTEXT(name) { #name, LTTNG_EVENT_CONTEXT_##name }
+/* clang-format on */
 
 static const struct {
 	const char *name; /* In either case, with '-' or '_'. */

@@ -2,7 +2,6 @@
 #include "lttng/daemon.h"
 
 #include <signal.h>
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/time.h>
 
@@ -13,6 +12,7 @@
 #include "lttng/confine.h"
 
 #define TICKS_PER_S 4
+#define VERSION_TIMEOUT_S 5
 #define QUOTED_LOG_BYTES 1000
 /* How long a daemon that has closed its sockets may take to be seen dead. */
 #define DYING_S 0.05
@@ -22,8 +22,7 @@ struct daemon {
 	enum isolation isolation;
 	double timeout_s;
 	char *home;
-	char *helpers; /* Our libexec folder, by a path that LD_PRELOAD, which has no quoting, can
-			  hold. */
+	char *helpers; /* A link to our libexec folder, whose path LD_PRELOAD may not hold. */
 	int log_fd;
 };
 
@@ -87,8 +86,7 @@ static GStrv base_environment(void)
 
 GStrv daemon_app_environment(const struct configuration *configuration)
 {
-	/* An application that gave up waiting would run untraced. Our own timeout bounds the wait.
-	 */
+	/* One that gave up waiting would run untraced. Our own timeout bounds the wait. */
 	GStrv env = g_environ_setenv(base_environment(), "LTTNG_UST_REGISTER_TIMEOUT", "-1", true);
 
 	if (!configuration)
@@ -155,9 +153,9 @@ static bool make_home(struct daemon *daemon, GError **error)
 	return true;
 }
 
-static GStrv daemon_environment(const struct daemon *daemon)
+static GStrv daemon_environment(void)
 {
-	GStrv env = daemon_confine_program(daemon, base_environment());
+	GStrv env = base_environment();
 
 	/* 2.15 defaults to CTF 2, which babeltrace2 2.0 cannot read. Only the metadata differs. */
 	env = g_environ_setenv(env, "LTTNG_SESSIOND_DEFAULT_TRACE_FORMAT", "ctf-1.8", true);
@@ -166,15 +164,30 @@ static GStrv daemon_environment(const struct daemon *daemon)
 	return g_environ_unsetenv(env, "LTTNG_UST_ALLOW_BLOCKING");
 }
 
+char *daemon_version(GError **error)
+{
+	AUTO_FD unread_fd = process_log_create(error);
+	g_auto(GStrv) env = daemon_environment();
+	const struct command command = {
+		.argv = (const char *const[]){ "lttng-sessiond", "--version", NULL },
+		.env = env,
+		.error_fd = unread_fd,
+	};
+	char *version = NULL;
+
+	if (unread_fd >= 0)
+		process_tree_run(&command, VERSION_TIMEOUT_S, &version, error);
+	return version;
+}
+
 static bool launch(struct daemon *daemon, bool kernel, GError **error)
 {
 	/* Sessions in an "auto" folder would trace the baseline: load them from where none is. */
 	g_autofree char *load = g_strconcat("--load=", daemon->home, CONFINE_SYSTEM, NULL);
-	/* Of LTTng's probe modules we need none; only an empty list keeps it from loading them all.
-	 */
+	/* We need no probe module, and only an empty list keeps it from loading them all. */
 	const char *argv[] = { "lttng-sessiond", "--sig-parent", load,
 			       kernel ? "--kmod-probes=," : "--no-kernel", NULL };
-	g_auto(GStrv) env = daemon_environment(daemon);
+	g_auto(GStrv) env = daemon_confine_program(daemon, daemon_environment());
 
 	if (daemon->isolation == ISOLATION_REDIRECTION && geteuid() == 0)
 		env = daemon_preload_helper(daemon, env, "unroot.so");
@@ -194,14 +207,10 @@ static bool launch(struct daemon *daemon, bool kernel, GError **error)
 struct daemon *daemon_start(enum isolation isolation, bool kernel, double timeout_s, GError **error)
 {
 	struct daemon *daemon = g_new(struct daemon, 1);
-	sigset_t alarm;
 
 	*daemon = (struct daemon){ .isolation = isolation, .timeout_s = timeout_s, .log_fd = -1 };
 	timed_out = false;
 	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = tick, .sa_flags = SA_RESTART }, NULL);
-	sigemptyset(&alarm);
-	sigaddset(&alarm, SIGALRM);
-	sigprocmask(SIG_UNBLOCK, &alarm, NULL);
 	/* The home first: it must be the machine's own folder that its guardian removes. */
 	if (make_home(daemon, error) && isolation_enter(isolation, error) &&
 	    launch(daemon, kernel, error))

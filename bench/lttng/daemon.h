@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Our own lttng-sessiond. liblttng-ctl keeps its connection in globals, so there is one at a time.
- */
+/* Our own lttng-sessiond. There is one at a time, as liblttng-ctl connects through globals. */
 #pragma once
 
 #include <stdint.h>
@@ -10,6 +9,9 @@
 #include "suite/plan.h"
 
 struct daemon;
+
+/* What the lttng-sessiond in PATH says of itself. The caller frees it. */
+char *daemon_version(GError **error);
 
 /* Enters the isolation, starts the daemon and waits until it is ready. */
 struct daemon *daemon_start(enum isolation isolation, bool kernel, double timeout_s,

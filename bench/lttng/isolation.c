@@ -2,14 +2,13 @@
 #include "lttng/isolation.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <sched.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
-#include <sys/wait.h>
 
-#include "base/auto.h"
+#include "base/paths.h"
+#include "base/process.h"
 
 /* Best effort: an entry that vanishes or cannot be bound is only missing from our view. */
 static void carry_over(int old_fd, const char *folder, const char *name)
@@ -48,10 +47,7 @@ static bool shadow(const char *folder, const char *hidden, const char *options, 
 
 static bool write_control(const char *path, const char *text, GError **error)
 {
-	AUTO_FD fd = open(path, O_WRONLY | O_CLOEXEC);
-
-	return (fd >= 0 && write(fd, text, strlen(text)) > 0) ||
-	       error_errno(error, "cannot write %s", path);
+	return file_write_line(path, text) || error_errno(error, "cannot write %s", path);
 }
 
 /* Mapped to root, the daemon would abort: it could not give its files to the tracing group. */
@@ -79,15 +75,9 @@ bool isolation_enter(enum isolation isolation, GError **error)
 	       shadow("/dev/shm/", "lttng-ust-*", "mode=1777", error);
 }
 
-/* Some systems grant the namespace and refuse the mounts, and there is no way back: try it all. */
-static bool is_allowed(enum isolation isolation)
+static bool try_entering(void *isolation, GError **error)
 {
-	pid_t pid = fork();
-	int status = -1;
-
-	if (pid == 0)
-		_exit(!isolation_enter(isolation, NULL));
-	return pid > 0 && TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) == pid && status == 0;
+	return isolation_enter(*(enum isolation *)isolation, error);
 }
 
 /* False for the root of a user namespace that maps no other id, such as "unshare -r" makes. */
@@ -103,8 +93,11 @@ enum isolation isolation_probe(void)
 {
 	enum isolation best = geteuid() ? ISOLATION_USER_NAMESPACE : ISOLATION_MOUNT_NAMESPACE;
 
-	return (geteuid() || can_give_files_away()) && is_allowed(best) ? best
-									: ISOLATION_REDIRECTION;
+	if (geteuid() == 0 && !can_give_files_away())
+		return ISOLATION_REDIRECTION;
+	/* Some systems grant the namespace and refuse the mounts, and there is no way back. */
+	return process_call_aside("bench-probe", try_entering, &best, NULL) ? best
+									    : ISOLATION_REDIRECTION;
 }
 
 const char *isolation_name(enum isolation isolation)

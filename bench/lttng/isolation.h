@@ -6,8 +6,7 @@
 
 enum isolation {
 	ISOLATION_MOUNT_NAMESPACE, /* The only one that allows kernel tracing. */
-	ISOLATION_USER_NAMESPACE,  /* A mount namespace, within a user namespace that keeps our id.
-				    */
+	ISOLATION_USER_NAMESPACE,  /* A mount namespace in a user one that keeps our id. */
 	ISOLATION_REDIRECTION,	   /* See confine.h. /dev/shm is then the machine's. */
 };
 

@@ -3,10 +3,7 @@
 
 #include <lttng/lttng.h>
 #include <signal.h>
-#include <stdio.h>
-#include <sys/wait.h>
 
-#include "base/auto.h"
 #include "base/process.h"
 
 #define ANSWER_S 5
@@ -39,30 +36,27 @@ static bool records(const char *session, const char *const *tracepoints)
 	return false;
 }
 
-static G_NORETURN void look(const char *const *tracepoints, int answer_fd)
+static bool look(void *tracepoints, GError **error)
 {
 	struct lttng_session *sessions;
+	sigset_t timer;
 
+	/* liblttng-ctl waits for ever on a daemon that is stuck. */
+	sigemptyset(&timer);
+	sigaddset(&timer, SIGALRM);
 	signal(SIGALRM, SIG_DFL);
+	sigprocmask(SIG_UNBLOCK, &timer, NULL);
 	alarm(ANSWER_S);
 	for (int i = lttng_list_sessions(&sessions); i-- > 0;)
 		if (sessions[i].enabled && records(sessions[i].name, tracepoints))
-			_exit(dprintf(answer_fd, "%s", sessions[i].name) < 0);
-	_exit(0);
+			return error_unavailable(error, "%s", sessions[i].name);
+	return true;
 }
 
-/* In a child, as liblttng-ctl waits for ever on a daemon that is stuck. */
-char *system_session_recording(const char *const *tracepoints)
+char *system_session_recording(GStrv tracepoints)
 {
-	AUTO_FD answer_fd = process_log_create(NULL);
-	pid_t pid = answer_fd < 0 ? -1 : fork();
+	g_autoptr(GError) found = NULL;
 
-	if (pid == 0)
-		look(tracepoints, answer_fd);
-	if (pid < 0 || TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0)) < 0)
-		return NULL;
-
-	g_autofree char *name = process_log_read(answer_fd, LTTNG_NAME_MAX);
-
-	return *name ? g_steal_pointer(&name) : NULL;
+	process_call_aside("bench-probe", look, tracepoints, &found);
+	return error_is(found, ERROR_UNAVAILABLE) ? g_strdup(found->message) : NULL;
 }

@@ -6,7 +6,7 @@
 #include "base/process-tree.h"
 
 #define CTF_MAGIC 0xc1fc1fc1
-/* The slowest board that we know of decodes much faster than this. */
+/* Only sets the timeout, so it errs far on the slow side. */
 #define BYTES_PER_S_MIN 100e3
 
 /* What starts every packet of LTTng's ring buffers, user space and kernel, since 2.8. */

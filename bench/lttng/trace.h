@@ -7,9 +7,8 @@
 #include "base/error.h"
 
 struct trace_summary {
-	uint64_t events;      /* As babeltrace2 decodes them. */
-	uint64_t event_bytes; /* Their headers, contexts and payloads; no packet header or padding.
-			       */
+	uint64_t events;	   /* As babeltrace2 decodes them. */
+	uint64_t event_bytes;	   /* Their headers, contexts and payloads, and nothing else. */
 	uint64_t discarded_events; /* As the packets tell. Right only if each stream is one file. */
 };
 
@@ -17,7 +16,6 @@ struct trace_summary {
 bool trace_read(const char *folder, double timeout_s, struct trace_summary *summary,
 		GError **error);
 
-/* From packet headers alone: the events' bytes, and the packets that a buffer had but no trace has.
- */
+/* From packet headers alone: the events' bytes, and the packets that never reached the trace. */
 bool trace_scan(const char *folder, uint64_t *event_bytes, uint64_t *missing_packets,
 		GError **error);

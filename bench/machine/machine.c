@@ -4,10 +4,8 @@
 #include <lttng/ust-version.h>
 #include <sys/utsname.h>
 
-#include "base/process-tree.h"
+#include "lttng/daemon.h"
 #include "machine/conditions.h"
-
-#define VERSION_TIMEOUT_S 5
 
 #ifdef __clang__
 #define COMPILER "clang " __clang_version__
@@ -17,19 +15,8 @@
 
 static void examine_daemon(GPtrArray *findings)
 {
-	AUTO_FD discard = process_log_create(NULL);
-	/* Since 2.14 the daemon refuses to do anything with this set. */
-	g_auto(GStrv) env = g_environ_unsetenv(g_get_environ(), "LTTNG_UST_ALLOW_BLOCKING");
-	const struct command command = {
-		.argv = (const char *const[]){ "lttng-sessiond", "--version", NULL },
-		.env = env,
-		.error_fd = MAX(discard, 0),
-	};
 	g_autoptr(GError) error = NULL;
-	g_autofree char *version = NULL;
-
-	process_tree_run(&command, VERSION_TIMEOUT_S, &version, &error);
-
+	g_autofree char *version = daemon_version(&error);
 	struct finding *finding =
 		findings_add(findings, "LTTng-tools", "lttng_tools", "%s", version ?: "unknown");
 

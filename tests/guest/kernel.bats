@@ -107,6 +107,14 @@ copy_runner() {
 	[[ -z $(lttng_modules) ]]
 }
 
+@test "where namespaces are forbidden, doctor and a run give the same reason" {
+	local confined=$BUILD/tests/programs/no-namespaces
+	run -0 "$confined" "$BENCH" doctor
+	[[ $output == *'will be skipped'*'a private root daemon needs a mount namespace'* ]]
+	run -1 "$confined" "$BENCH" --only kernel
+	[[ $output == *'a private root daemon needs a mount namespace'* && -z $(lttng_modules) ]]
+}
+
 @test "a module that others could replace, or that does not load, leaves nothing loaded" {
 	local copy
 	copy_runner
@@ -114,7 +122,10 @@ copy_runner() {
 	install -D -o 1234 "$MODULE" "$copy"
 	run -1 prefix/bin/lttng-bench --only kernel
 	[[ $output == *'can be written by someone other than root'* ]]
-	chown 0 "$copy"
+	install -g 1234 -m 664 "$MODULE" "$copy"
+	run -1 prefix/bin/lttng-bench --only kernel
+	[[ $output == *'can be written by someone other than root'* ]]
+	chmod 644 "$copy"
 	expect_warning regXster
 	sed -i 's/lttng_kernel_probe_register/lttng_kernel_probe_regXster/g' "$copy"
 	run -1 prefix/bin/lttng-bench --only kernel

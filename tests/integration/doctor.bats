@@ -31,7 +31,7 @@ nanoseconds() {
 }
 
 @test "doctor measures and names a slow getcpu plug-in, steady or stalling rarely" {
-	for every in 1 2000; do
+	for every in 1 200; do
 		LTTNG_UST_GETCPU_PLUGIN=$SLOW_GETCPU SLOW_NS=1000 SLOW_EVERY=$every run -0 "$BENCH" doctor
 		[[ $(finding getcpu) == warning*"$SLOW_GETCPU"*"unset LTTNG_UST_GETCPU_PLUGIN"* ]]
 		holds "$(nanoseconds getcpu) | . > 700 and . < 2000"
@@ -53,9 +53,10 @@ nanoseconds() {
 	run -1 grep hunter2 benchmarks.json
 }
 
-@test "doctor says that LTTng ignores a plug-in that does not load" {
-	LTTNG_UST_GETCPU_PLUGIN=$PWD/absent.so run -0 "$BENCH" doctor
-	[[ $(finding getcpu) == warning*"ignores LTTNG_UST_GETCPU_PLUGIN=$PWD/absent.so"* ]]
+@test "a plug-in that does not load is an error to doctor, as it is to a run" {
+	LTTNG_UST_GETCPU_PLUGIN=$PWD/absent.so run -1 "$BENCH" doctor
+	[[ $(finding getcpu) == error*"cannot use LTTNG_UST_GETCPU_PLUGIN: $PWD/absent.so"* ]]
+	[[ $(finding 'Clock read') != error* ]]
 }
 
 @test "doctor survives a plug-in that crashes, and blames that one" {
@@ -99,6 +100,16 @@ nanoseconds() {
 	[[ $(finding 'Kernel benchmark') == note*skipped* ]]
 	run -0 unprivileged "$BENCH" doctor --restore
 	[[ $output == "Nothing to restore." ]]
+}
+
+@test "without root, doctor does not say that there is nothing to restore when there is" {
+	need_namespaces
+	for left in hotplug modules; do
+		run -1 on_own_machine 1m "install -m 600 /dev/null /run/lttng-bench.$left
+			install \"\$BENCH\" runner
+			setpriv --reuid 65534 --regid 65534 --clear-groups ./runner doctor --restore"
+		[[ $output == *"/run/lttng-bench.$left: Permission denied"* ]]
+	done
 }
 
 @test "doctor refuses an argument" {

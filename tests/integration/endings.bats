@@ -47,6 +47,14 @@ only_basic_was_saved() {
 	done
 }
 
+@test "a signal ends a run that was started with it blocked" {
+	start_run env --block-signal
+	kill -TERM "$runner"
+	finish
+	((status == 128 + $(kill -l TERM)))
+	only_basic_was_saved
+}
+
 @test "SIGKILL leaves nothing, and earlier results whole" {
 	"$BENCH" "${QUICK[@]}"
 	cp -r . "$SANDBOX/before"

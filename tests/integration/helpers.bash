@@ -55,8 +55,10 @@ nothing_left() {
 }
 
 # value KEY [FILE]: the estimate of a key such as 1_cpus.basic.tracing_enabled.ns_per_event.
+# Without one it fails, and prints what fails in "holds" too: to jq, null is less than any number.
 value() {
-	jq -e --arg cpus "${1%%.*}" --arg key "${1#*.}" '.average[$cpus][$key]' "${2:-benchmarks.json}"
+	jq -e --arg cpus "${1%%.*}" --arg key "${1#*.}" '.average[$cpus][$key] // empty' "${2:-benchmarks.json}" |
+		grep . || ! echo "error(\"no $1\")"
 }
 
 # holds EXPRESSION: arithmetic on real numbers.

@@ -79,7 +79,7 @@ static void the_allowed_cpus_follow_the_affinity(void **state)
 
 	assert_true(cpu_list_allow(0, before));
 	assert_true(cpu_list_equal(after, last));
-	assert_true(cpu_possible_count(NULL) > cpu_list_at(last, 0));
+	assert_true(cpu_possible_count() > cpu_list_at(last, 0));
 }
 
 int main(void)

@@ -229,17 +229,17 @@ static void hotplug_reaches_each_count_in_any_order_and_records_it(void **state)
 	make_cpus(4, "0-3", true);
 
 	struct cpu_sweep *sweep = create("0-3");
-	json_t *about = json_object();
+	json_t *record;
 	const char *online;
 
 	assert_numbers(cpu_sweep_enter(sweep, 1, NULL), 1, "0");
 	assert_file(ONLINE, "0");
 	assert_numbers(cpu_sweep_enter(sweep, 2, NULL), 2, "0 2");
 	assert_file(CPUSET, "0,2");
-	cpu_sweep_record(sweep, 2, about);
-	assert_int_equal(json_unpack(about, "{s{s{ss}}}", "cpus", "2_cpus", "online", &online), 0);
+	record = cpu_sweep_describe(sweep, 2);
+	assert_int_equal(json_unpack(record, "{ss}", "online", &online), 0);
 	assert_string_equal(online, "0,2");
-	json_decref(about);
+	json_decref(record);
 	assert_true(cpu_sweep_finish(sweep, NULL));
 	assert_restored("0-3");
 }

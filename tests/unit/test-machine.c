@@ -151,6 +151,12 @@ static void a_plugin_that_cures_a_slow_getcpu_is_no_warning(void **state)
 	       "4.0 ns through LTTNG_UST_GETCPU_PLUGIN=fast.so", SEVERITY_OK, NULL);
 }
 
+static void a_plugin_that_overrides_nothing_is_a_warning(void **state)
+{
+	expect(judge_getcpu((struct call_times){ 3, 990, -1 }, "idle.so"), "getcpu", "3.0 ns",
+	       SEVERITY_WARNING, "idle.so loads, but overrides nothing");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -164,6 +170,7 @@ int main(void)
 		cmocka_unit_test(load_that_has_ended_is_no_warning),
 		cmocka_unit_test(getcpu_is_judged_against_the_machines_own_system_call),
 		cmocka_unit_test(a_plugin_that_cures_a_slow_getcpu_is_no_warning),
+		cmocka_unit_test(a_plugin_that_overrides_nothing_is_a_warning),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,8 +7,10 @@
 #include <cmocka.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/prctl.h>
 
 #include "base/interrupt.h"
+#include "base/paths.h"
 #include "base/process-tree.h"
 
 #define SHELL(script) (&(struct command){ .argv = (const char *[]){ "sh", "-c", script, NULL } })
@@ -106,6 +108,13 @@ static void a_signal_ends_a_wait_but_not_a_run(void **state)
 	assert_true(process_call_aside("work", run_after_a_signal, NULL, NULL));
 }
 
+static void a_process_name_cannot_shift_the_fields_of_its_stat_file(void **state)
+{
+	prctl(PR_SET_NAME, "a) S 1 (b\n");
+	assert_int_equal(proc_stat_field(MACHINE_ROOT, getpid(), STAT_PARENT), getppid());
+	assert_int_equal(proc_stat_field(MACHINE_ROOT, -1, STAT_PARENT), 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -116,6 +125,7 @@ int main(void)
 		cmocka_unit_test(a_command_that_overruns_is_an_error),
 		cmocka_unit_test(work_aside_hands_back_its_error_or_its_death),
 		cmocka_unit_test(a_signal_ends_a_wait_but_not_a_run),
+		cmocka_unit_test(a_process_name_cannot_shift_the_fields_of_its_stat_file),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

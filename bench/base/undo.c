@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "cpu-hotplug/undo.h"
+#include "base/undo.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
 
 #include "base/guardian.h"
 #include "base/paths.h"
-#include "cpu-hotplug/state-file.h"
+#include "base/state-file.h"
 
 struct undo {
 	const struct undo_kind *kind;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "cpu-hotplug/state-file.h"
+#include "base/state-file.h"
 
 #include <fcntl.h>
 #include <sys/file.h>

@@ -2,7 +2,7 @@
 /*
  * A change to the whole machine that is always taken back: by the runner; by a guardian if the
  * runner dies; or, if both die, by a later run, from a state file. That file is also a lock, so
- * one that nobody holds was left by a dead run. `root` is as in sysfs.h, and is borrowed.
+ * one that nobody holds was left by a dead run. `root` (see MACHINE_ROOT) is borrowed.
  */
 #pragma once
 
