@@ -42,12 +42,15 @@ static bool run_batch(struct crew *crew, struct slice *slices, size_t count, GEr
 			.time_each = slices[i].time_each,
 		};
 	}
-	board->tick = tick_find();
+	if (slices->expected_ns)
+		ticks_refresh(&crew->bench->ticks);
+	board->ticks = crew->bench->ticks;
 	board->step_count = (uint32_t)count;
 	board->pending = board->lanes;
 	crew_wake(crew, slices[0].variant, 1, 0);
 	if (!crew_await(crew, "finish its slice", error))
 		return false;
+	crew->bench->ticks = board->ticks;
 	for (size_t i = 0; i < count; i++)
 		if (!collect(crew, &slices[i], i, error))
 			return false;

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a benchmark is measured with, at one CPU count. Everything in it is borrowed. */
+/* What a benchmark is measured with, at one CPU count. Its pointers are borrowed. */
 #pragma once
 
 #include <gsl/gsl_rng.h>
 
 #include "lttng/daemon.h"
+#include "measure/ticks.h"
 #include "results/results.h"
 #include "suite/plan.h"
 
@@ -15,6 +16,7 @@ struct workbench {
 	const unsigned int *cpus;
 	unsigned int cpu_count;
 	gsl_rng *random;
+	struct ticks ticks;
 	uint64_t measuring_ns; /* Time spent running slices so far. */
 	/* Called now and then between passes, never during one. May be NULL. */
 	void (*show_progress)(void *data);

@@ -14,7 +14,7 @@
 #include <stdint.h>
 
 #include "measure/slice.h"
-#include "measure/tick.h"
+#include "measure/ticks.h"
 
 #define BOARD_FD 3
 #define BOARD_NAME "lttng-bench-board"
@@ -56,7 +56,7 @@ struct board {
 	uint32_t lanes_per_process;
 	uint32_t argument;
 	bool startup_only; /* No step will come, so the buffers need no warming. */
-	struct tick tick;
+	struct ticks ticks;
 	uint32_t step_count;
 	_Atomic uint32_t gates_ready; /* Gates that are about to open together. */
 	_Atomic uint32_t pending;     /* Whoever takes it to 0 posts `done`. */

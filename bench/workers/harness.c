@@ -94,7 +94,7 @@ static void take_step(const struct board_seat *seat, size_t lane, uint32_t index
 	struct board_reading reading = { 0 };
 	enum tracing_state before = tracing_state();
 
-	tick_avoid(board->tick, step->expected_ns);
+	ticks_avoid(&board->ticks, step->expected_ns, lane == 0);
 	board_meet(&step->arrived, board->lanes);
 	if (step->time_each)
 		time_each(step, board_samples(board) + lane * step->iterations);

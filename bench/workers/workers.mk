@@ -9,12 +9,16 @@ WORKER_CC = $(CC) $(BASE_FLAGS) $(call pkg_cflags,lttng-ust libmd) $(WARNINGS) $
 	$(CFLAGS) -falign-functions=64 -falign-loops=64 -MMD -MP
 # Link all of it (-Wl,--whole-archive): nothing refers to the functions that confine.o overrides.
 HARNESS := $(LIBEXEC)/harness.a
-HARNESS_OBJECTS := $(addprefix $(WORKER_OBJ)/,board.o tracer.o confine.o harness.o)
+HARNESS_OBJECTS := $(addprefix $(WORKER_OBJ)/,board.o ticks.o tracer.o confine.o harness.o)
 SHIMS := $(LIBEXEC)/confine.so $(LIBEXEC)/unroot.so
 HELPERS += $(LIBEXEC)/gate $(SHIMS) $(HARNESS) $(SHARE)/workload.h
 TIDY_SOURCES += bench/lttng/unroot.c $(wildcard bench/workers/*.c)
 
 $(WORKER_OBJ)/%.o: bench/workers/%.c
+	@mkdir -p $(@D)
+	$(WORKER_CC) -c $< -o $@
+
+$(WORKER_OBJ)/%.o: bench/measure/%.c
 	@mkdir -p $(@D)
 	$(WORKER_CC) -c $< -o $@
 
