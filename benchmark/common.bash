@@ -3,17 +3,23 @@
 set -euo pipefail
 
 runner=$(realpath "$1")
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 plugin=${runner%/bin/*}/tests/plugins/slow-getcpu.so
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
+# save NAME SUBCOMMAND ARGUMENT...: runs it quietly, and leaves NAME.json.
+save() {
+	"$runner" "${@:2}" >log 2>&1 || { cat log >&2 && return 1; }
+	mv benchmarks.json "$1.json"
+}
+
 # measure NAME RUNS ARGUMENT...: leaves NAME.1.json, NAME.2.json and so on.
 measure() {
 	local run
 	for ((run = 1; run <= $2; run++)); do
-		"$runner" run "${@:3}" >log 2>&1 || { cat log >&2 && return 1; }
-		mv benchmarks.json "$1.$run.json"
+		save "$1.$run" run "${@:3}"
 	done
 }
 

@@ -24,8 +24,7 @@ struct cost {
 	struct paced_subject paced;
 	double pass_s;
 	double *iteration_ns; /* By variant; NULL until calibrated. */
-	double disabled_ns; /* What the disabled tracepoints added to an iteration in the last pass.
-			     */
+	double disabled_ns;   /* What disabled tracepoints added to the last pass's iterations. */
 };
 
 static double choose_slice_ns(void)
@@ -77,8 +76,7 @@ static bool calibrate(struct cost *cost, GError **error)
 		if (!time_iteration(cost, i, slice_ns, error))
 			return false;
 
-		/* Variants of like speed run the same count, so that a slice's fixed cost cancels.
-		 */
+		/* Variants of like speed run one count, so that a slice's fixed cost cancels. */
 		size_t model = 0;
 
 		while (fabs(log2(cost->iteration_ns[model] / cost->iteration_ns[i])) > 0.5)
@@ -111,9 +109,8 @@ static bool start(struct subject *subject, GError **error)
 		round_ns += (double)(slice->expected_ns + slice->pause_ns);
 	}
 	/*
-	 * Every pass starts from a fresh process and an empty buffer. Were they all of one length,
-	 * a cost that comes every so many events would fall in each of them equally often, rounded
-	 * down.
+	 * Every pass starts from a fresh process. Were they all of one length, a cost that comes
+	 * every so many events would fall in each of them equally often, rounded down.
 	 */
 	double rounds = cost->pass_s * 1e9 / round_ns *
 			(0.75 + 0.5 * gsl_rng_uniform(subject->bench->random));
@@ -158,8 +155,7 @@ static bool record(struct subject *subject, const struct slice *means, GError **
 	const struct cost *cost = (struct cost *)subject;
 	const struct trial *trial = cost->paced.trial;
 	double events = trial->benchmark->events_per_iteration;
-	/* The two untraced variants are two samples of the same loop under the same interruptions.
-	 */
+	/* The untraced variants are two samples of one loop under the same interruptions. */
 	double baseline_ns = (means[LINEUP_BASELINE].readings[0] +
 			      means[LINEUP_DISABLED].readings[0] - cost->disabled_ns) /
 			     2;
@@ -223,21 +219,24 @@ static void conclude(const struct trial *trial, size_t variant)
 
 static const struct subject_ops ops = { start, run, record, paced_stop, needs_more };
 
-bool trial_measure_cost(struct trial *trial, double budget_s, GError **error)
+struct subject *trial_begin_cost(struct trial *trial, double budget_s)
 {
-	struct cost cost = {
-		.pass_s = fmin(budget_s / PASSES_AIMED_AT,
-			       PASS_S_MAX_PER_VARIANT * (double)trial->lineup->count),
-	};
+	struct cost *cost = g_new0(struct cost, 1);
 
-	paced_init(&cost.paced, trial, &ops, "cost");
-	cost.paced.subject.goal = &metrics[METRIC_NS_PER_EVENT];
+	cost->pass_s = fmin(budget_s / PASSES_AIMED_AT,
+			    PASS_S_MAX_PER_VARIANT * (double)trial->lineup->count);
+	paced_init(&cost->paced, trial, &ops, "cost");
+	cost->paced.subject.goal = &metrics[METRIC_NS_PER_EVENT];
+	return &cost->paced.subject;
+}
 
-	bool ok = engine_measure(&cost.paced.subject, budget_s, error);
+void trial_end_cost(struct subject *subject, bool measured)
+{
+	struct cost *cost = (struct cost *)subject;
 
-	for (size_t i = LINEUP_DISABLED; ok && i < trial->lineup->count; i++)
-		conclude(trial, i);
-	paced_clear(&cost.paced);
-	g_free(cost.iteration_ns);
-	return ok;
+	for (size_t i = LINEUP_DISABLED; measured && i < subject->lineup->count; i++)
+		conclude(cost->paced.trial, i);
+	paced_clear(&cost->paced);
+	g_free(cost->iteration_ns);
+	g_free(cost);
 }

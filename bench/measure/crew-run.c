@@ -32,7 +32,7 @@ static bool run_batch(struct crew *crew, struct slice *slices, size_t count, GEr
 	struct board *board = crew->board;
 
 	for (size_t i = 0; i < count; i++) {
-		g_assert(!slices[i].time_each || slices[i].iterations <= SLICE_SAMPLES_MAX);
+		g_assert(!slices[i].time_each || slices[i].iterations <= BOARD_SAMPLES_MAX);
 		board->steps[i] = (struct board_step){
 			.lead_in = slices[i].lead_in,
 			.iterations = slices[i].iterations,

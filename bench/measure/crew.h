@@ -9,8 +9,8 @@ struct crew;
 
 struct crew_options {
 	bool startup_only; /* Workers are launched together, timed, and run no slice. */
-	const char *const
-		*wrapper; /* A command that execs each worker, such as valgrind; or NULL. */
+	/* A command that execs each worker, such as valgrind; or NULL. */
+	const char *const *wrapper;
 	double timeout_s; /* 0: the plan's. */
 };
 

@@ -12,12 +12,15 @@
  * must rest on this many passes, and stay tight for a few more.
  */
 #define PASSES_TO_STOP_EARLY 10
-#define PRECISE_PASSES_TO_STOP 3
+#define PRECISE_PASSES_TO_STOP 5
 #define SPOILED_PASSES_MAX 15
 #define EXTENDED_BUDGETS 4
 
 struct tally {
+	double budget_s, spent_s;
 	unsigned int passes;
+	unsigned int precise_passes; /* The last so many. */
+	bool finished;
 	uint64_t rounds;
 	uint64_t preempted_slices;
 };
@@ -97,34 +100,75 @@ static bool is_precise(const struct subject *subject)
 	return enabled != NULL;
 }
 
-static bool has_time(struct subject *subject, double next_end_s, double budget_s)
+static bool has_time(struct subject *subject, const struct tally *tally)
 {
-	return next_end_s <= budget_s ||
-	       (subject->bench->plan->time_s <= 0 && next_end_s <= EXTENDED_BUDGETS * budget_s &&
-		subject->ops->needs_more && subject->ops->needs_more(subject));
+	double next_end_s = tally->spent_s * (1 + 0.5 / tally->passes);
+
+	return next_end_s <= tally->budget_s ||
+	       (subject->bench->plan->time_s <= 0 &&
+		next_end_s <= EXTENDED_BUDGETS * tally->budget_s && subject->ops->needs_more &&
+		subject->ops->needs_more(subject));
+}
+
+static bool is_finished(struct subject *subject, const struct tally *tally)
+{
+	return tally->precise_passes >= PRECISE_PASSES_TO_STOP ||
+	       (tally->passes >= PASSES_MIN + MIN(subject->spoiled_passes, SPOILED_PASSES_MAX) &&
+		!has_time(subject, tally));
+}
+
+static void record_tally(const struct subject *subject, const struct tally *tally)
+{
+	struct workbench *bench = subject->bench;
+
+	json_object_set_new(results_details(bench->results, bench->cpu_count, subject->benchmark),
+			    subject->phase,
+			    json_pack("{si sI sI ss}", "passes", tally->passes, "rounds",
+				      (json_int_t)tally->rounds, "preempted_slices",
+				      (json_int_t)tally->preempted_slices, "stopped_by",
+				      tally->precise_passes ? "precision" : "time"));
+}
+
+static bool take_turn(struct subject *subject, struct tally *tally, GError **error)
+{
+	uint64_t start_ns = clock_now_ns();
+
+	if (!run_pass(subject, tally, error))
+		return false;
+	tally->spent_s += clock_seconds_since(start_ns);
+	tally->precise_passes = is_precise(subject) ? tally->precise_passes + 1 : 0;
+	tally->finished = is_finished(subject, tally);
+	if (tally->finished)
+		record_tally(subject, tally);
+	return true;
+}
+
+/* The unfinished one that has spent the least share of its budget, if any. */
+static struct tally *find_furthest_behind(struct tally *tallies, size_t count)
+{
+	struct tally *behind = NULL;
+
+	for (struct tally *tally = tallies; tally < tallies + count; tally++)
+		if (!tally->finished && (!behind || tally->spent_s * behind->budget_s <
+							    behind->spent_s * tally->budget_s))
+			behind = tally;
+	return behind;
+}
+
+bool engine_measure_in_turns(struct subject *const *subjects, const double *budgets_s, size_t count,
+			     GError **error)
+{
+	g_autofree struct tally *tallies = g_new0(struct tally, count);
+
+	for (size_t i = 0; i < count; i++)
+		tallies[i].budget_s = budgets_s[i];
+	for (struct tally *next; (next = find_furthest_behind(tallies, count));)
+		if (!take_turn(subjects[next - tallies], next, error))
+			return false;
+	return true;
 }
 
 bool engine_measure(struct subject *subject, double budget_s, GError **error)
 {
-	struct workbench *bench = subject->bench;
-	uint64_t start_ns = clock_now_ns();
-	unsigned int precise_passes = 0;
-	struct tally tally = { 0 };
-
-	do {
-		if (!run_pass(subject, &tally, error))
-			return false;
-		precise_passes = is_precise(subject) ? precise_passes + 1 : 0;
-	} while (precise_passes < PRECISE_PASSES_TO_STOP &&
-		 (tally.passes < PASSES_MIN + MIN(subject->spoiled_passes, SPOILED_PASSES_MAX) ||
-		  has_time(subject, clock_seconds_since(start_ns) * (1 + 0.5 / tally.passes),
-			   budget_s)));
-
-	json_object_set_new(results_details(bench->results, bench->cpu_count, subject->benchmark),
-			    subject->phase,
-			    json_pack("{si sI sI ss}", "passes", tally.passes, "rounds",
-				      (json_int_t)tally.rounds, "preempted_slices",
-				      (json_int_t)tally.preempted_slices, "stopped_by",
-				      precise_passes ? "precision" : "time"));
-	return true;
+	return engine_measure_in_turns(&subject, &budget_s, 1, error);
 }

@@ -16,15 +16,13 @@ struct subject {
 	const char *benchmark;
 	const char *phase; /* Where in the results' details the counts go. */
 	struct lineup *lineup;
-	/* Measuring ends early once this metric is as precise as the plan asks, in every variant.
-	 */
+	/* Measuring ends early once every variant has this metric as precisely as asked. */
 	const struct metric *goal;
-	/* The next pass, which start() may change: its rounds, and each variant's slice (or NULL).
-	 */
+	/* The next pass, which start() may change: its rounds, and a slice by variant or NULL. */
 	unsigned int rounds;
 	const struct slice *slices;
-	unsigned int
-		spoiled_passes; /* Those that it could not record in full. Some are made up for. */
+	/* The passes that it could not record in full. Some are made up for. */
+	unsigned int spoiled_passes;
 };
 
 struct subject_ops {
@@ -44,3 +42,10 @@ struct subject_ops {
 
 /* Adds passes until the goal is met or the budget is spent; never fewer than PASSES_MIN. */
 bool engine_measure(struct subject *subject, double budget_s, GError **error);
+
+/*
+ * The same for several subjects, each with its budget. Their passes take turns, so that each
+ * samples the machine's drift over the whole time and not just its own share of it.
+ */
+bool engine_measure_in_turns(struct subject *const *subjects, const double *budgets_s, size_t count,
+			     GError **error);

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* How long single events take. Passes of its own, as reading the clock around each is disturbing.
- */
+/* How long single events take. Passes of its own, as reading the clock around each disturbs. */
 #include "measure/pacing.h"
 
 #include <gsl/gsl_statistics_double.h>

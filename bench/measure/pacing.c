@@ -69,8 +69,7 @@ bool paced_start(struct subject *subject, GError **error)
 			  subject->lineup->count, error);
 }
 
-/* Discards are counted as packets are read, so a consumer that gave up on a full disk counts none.
- */
+/* Discards are counted as packets are read: a consumer that gave up on a full disk counts none. */
 static bool lacks_events(const struct trial *trial, size_t variant, const struct slice *slices,
 			 size_t count, const struct session_loss *loss)
 {
@@ -98,8 +97,7 @@ bool paced_run(struct subject *subject, struct slice *slices, size_t count, GErr
 		struct variant *variant = &subject->lineup->variants[i];
 		struct session_loss loss = { 0 };
 
-		/* With any consumer: one that died would leave its buffers full and its cost
-		 * unreal. */
+		/* With any consumer: a dead one leaves its buffers full and their cost unreal. */
 		if (variant->configuration->mode != SESSION_SNAPSHOT &&
 		    (!session_stop(variant->session, error) ||
 		     !session_loss(variant->session, &loss, error)))

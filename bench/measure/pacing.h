@@ -26,6 +26,5 @@ bool paced_start(struct subject *subject, GError **error);
 bool paced_run(struct subject *subject, struct slice *slices, size_t count, GError **error);
 void paced_stop(struct subject *subject);
 
-/* Marks a series invalid if it rests on too few passes without loss; returns whether it is valid.
- */
+/* Invalidates a series that rests on too few passes without loss. Returns whether it is valid. */
 bool paced_confirm(struct series *series);

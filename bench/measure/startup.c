@@ -115,52 +115,56 @@ static bool needs_more(struct subject *subject)
 	return false;
 }
 
-static const struct subject_ops ops = { .run = run, .record = record, .needs_more = needs_more };
-
-static bool measure(struct startup *startup, double budget_s, GError **error)
+/* One crew, and the same sessions, serve every pass. */
+static bool start(struct subject *subject, GError **error)
 {
-	struct trial *trial = startup->trial;
-	struct lineup *lineup = trial->lineup;
+	struct startup *startup = (struct startup *)subject;
+	const struct benchmark *benchmark = startup->trial->benchmark;
+	struct variant *variants = subject->lineup->variants;
+	size_t count = subject->lineup->count;
 
-	if (!variants_open_sessions(lineup->variants, lineup->count, trial->bench->daemon, false,
-				    error) ||
-	    !variants_start_sessions(lineup->variants, lineup->count, trial->benchmark->events,
-				     error))
+	if (startup->crew)
+		return true;
+	if (!variants_open_sessions(variants, count, subject->bench->daemon, false, error) ||
+	    !variants_start_sessions(variants, count, benchmark->events, error))
 		return false;
-
-	AUTO(crew)
-	crew = crew_create(trial->bench, trial->benchmark, lineup->variants, lineup->count,
-			   &(struct crew_options){ .startup_only = true }, error);
-
-	if (!crew)
-		return false;
-	startup->crew = crew;
+	startup->crew = crew_create(subject->bench, benchmark, variants, count,
+				    &(struct crew_options){ .startup_only = true }, error);
 	/* A session's first process also pays for creating the per-user buffers. */
-	for (size_t i = LINEUP_ENABLED; i < lineup->count; i++)
-		if (!run(&startup->subject, &(struct slice){ .variant = i }, 1, error))
+	for (size_t i = LINEUP_ENABLED; startup->crew && i < count; i++)
+		if (!variants[i].session_kept &&
+		    !run(subject, &(struct slice){ .variant = i }, 1, error))
 			return false;
-	return engine_measure(&startup->subject, budget_s, error);
+	return startup->crew != NULL;
 }
 
-bool trial_measure_startup(struct trial *trial, double budget_s, GError **error)
-{
-	struct startup startup = {
-		.subject = {
-			.ops = &ops,
-			.bench = trial->bench,
-			.benchmark = trial->benchmark->name,
-			.phase = "start",
-			.lineup = trial->lineup,
-			.goal = &metrics[METRIC_START_OVERHEAD_S],
-			/* Every launch is a fresh process already, so a round is a pass. */
-			.rounds = 1,
-		},
-		.trial = trial,
-	};
-	bool ok = measure(&startup, budget_s, error);
+static const struct subject_ops ops = { start, run, record, NULL, needs_more };
 
-	variants_close_sessions(trial->lineup->variants, trial->lineup->count);
-	for (size_t i = LINEUP_DISABLED; ok && i < trial->lineup->count; i++)
-		conclude(trial, i);
-	return ok;
+struct subject *trial_begin_startup(struct trial *trial)
+{
+	struct startup *startup = g_new0(struct startup, 1);
+
+	startup->trial = trial;
+	startup->subject = (struct subject){
+		.ops = &ops,
+		.bench = trial->bench,
+		.benchmark = trial->benchmark->name,
+		.phase = "start",
+		.lineup = trial->lineup,
+		.goal = &metrics[METRIC_START_OVERHEAD_S],
+		/* Every launch is a fresh process already, so a round is a pass. */
+		.rounds = 1,
+	};
+	return &startup->subject;
+}
+
+void trial_end_startup(struct subject *subject, bool measured)
+{
+	struct startup *startup = (struct startup *)subject;
+
+	crew_destroy(startup->crew);
+	variants_keep_sessions(subject->lineup->variants, subject->lineup->count);
+	for (size_t i = LINEUP_DISABLED; measured && i < subject->lineup->count; i++)
+		conclude(startup->trial, i);
+	g_free(startup);
 }

@@ -9,9 +9,9 @@
 
 bool trial_open(struct trial *trial, struct variant *variants, size_t count, GError **error)
 {
-	return variants_open_sessions(variants, count, trial->bench->daemon, trial->emitter->kernel,
-				      error) &&
-	       (trial->emitter_started = true) &&
+	trial->emitter_started = variants_open_sessions(variants, count, trial->bench->daemon,
+							trial->emitter->kernel, error);
+	return trial->emitter_started &&
 	       trial->emitter->ops->start(trial->emitter, variants, count, error);
 }
 
@@ -20,7 +20,10 @@ void trial_close(struct trial *trial, struct variant *variants, size_t count)
 	if (trial->emitter_started)
 		trial->emitter->ops->stop(trial->emitter);
 	trial->emitter_started = false;
-	variants_close_sessions(variants, count);
+	if (trial->emitter->kernel)
+		variants_close_sessions(variants, count);
+	else
+		variants_keep_sessions(variants, count);
 }
 
 struct series *trial_series(const struct trial *trial, size_t variant, enum metric_id metric)
@@ -61,21 +64,58 @@ static bool keep_kernel_configurations(struct trial *trial, GError **error)
 	return true;
 }
 
+static bool measure_cost(struct trial *trial, double budget_s, GError **error)
+{
+	struct subject *cost = trial_begin_cost(trial, budget_s);
+	bool ok = engine_measure(cost, budget_s, error);
+
+	trial_end_cost(cost, ok);
+	return ok;
+}
+
+static bool measure_startup(struct trial *trial, double budget_s, GError **error)
+{
+	struct subject *startup = trial_begin_startup(trial);
+	bool ok = engine_measure(startup, budget_s, error);
+
+	trial_end_startup(startup, ok);
+	return ok;
+}
+
+static bool measure_cost_and_startup(struct trial *trial, double budget_s, GError **error)
+{
+	const double budgets_s[] = { budget_s * (1 - STARTUP_SHARE), budget_s * STARTUP_SHARE };
+
+	/* They can take turns only on sessions that outlast a pass. */
+	for (size_t i = LINEUP_ENABLED; i < trial->lineup->count; i++)
+		if (!variant_keeps_session(&trial->lineup->variants[i]))
+			return measure_cost(trial, budgets_s[0], error) &&
+			       measure_startup(trial, budgets_s[1], error);
+
+	struct subject *const subjects[] = { trial_begin_cost(trial, budgets_s[0]),
+					     trial_begin_startup(trial) };
+	bool ok = engine_measure_in_turns(subjects, budgets_s, G_N_ELEMENTS(subjects), error);
+
+	trial_end_cost(subjects[0], ok);
+	trial_end_startup(subjects[1], ok);
+	return ok;
+}
+
 static bool run_phases(struct trial *trial, double budget_s, bool startup, GError **error)
 {
-	bool loop = trial->benchmark->kind != BENCHMARK_STARTUP;
 	uint64_t start_ns = clock_now_ns();
 
 	for (size_t i = LINEUP_ENABLED; i < trial->lineup->count; i++)
 		if (!trial_prove(trial, i, error))
 			return false;
+	if (budget_s <= 0)
+		return true;
 
 	double left_s = MAX(budget_s - clock_seconds_since(start_ns), budget_s / 2);
 
-	if (!loop)
-		return trial_measure_startup(trial, left_s, error);
-	if (!trial_measure_cost(trial, left_s * (startup ? 1 - STARTUP_SHARE : 1), error) ||
-	    (startup && !trial_measure_startup(trial, left_s * STARTUP_SHARE, error)))
+	if (trial->benchmark->kind == BENCHMARK_STARTUP)
+		return measure_startup(trial, left_s, error);
+	if (!(startup ? measure_cost_and_startup : measure_cost)(trial, left_s, error))
 		return false;
 	for (size_t i = LINEUP_ENABLED; i < trial->lineup->count; i++)
 		if (trial->lineup->variants[i].configuration->mode != SESSION_SNAPSHOT &&

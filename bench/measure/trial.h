@@ -17,12 +17,12 @@ struct trial {
 
 /*
  * Measures a benchmark into the results, within `budget_s`: the proof, then each phase that
- * applies. If `cost_only`, start-up is left out.
+ * applies. If `cost_only`, start-up is left out. A budget of 0 leaves only the proof.
  */
 bool trial_measure(struct workbench *bench, const struct benchmark *benchmark,
 		   struct emitter *emitter, double budget_s, bool cost_only, GError **error);
 
-/* Fresh sessions and a started emitter for these variants. Call trial_close() even on failure. */
+/* Sessions and a started emitter for these variants. Call trial_close() even on failure. */
 bool trial_open(struct trial *trial, struct variant *variants, size_t count, GError **error);
 void trial_close(struct trial *trial, struct variant *variants, size_t count);
 
@@ -35,9 +35,14 @@ double trial_buffer_bytes(const struct trial *trial, size_t variant);
 bool trial_prove(struct trial *trial, size_t variant, GError **error);
 /* loss.c: sustained load, for a variant with a consumer. */
 bool trial_measure_loss(struct trial *trial, size_t variant, GError **error);
-/* cost.c */
-bool trial_measure_cost(struct trial *trial, double budget_s, GError **error);
 /* latency.c */
 bool trial_measure_latency(struct trial *trial, double budget_s, GError **error);
-/* startup.c */
-bool trial_measure_startup(struct trial *trial, double budget_s, GError **error);
+
+/*
+ * cost.c and startup.c: subjects for the engine, so that they can take turns. The second of each
+ * pair frees the subject, and first completes its results if it was `measured` without a failure.
+ */
+struct subject *trial_begin_cost(struct trial *trial, double budget_s);
+void trial_end_cost(struct subject *subject, bool measured);
+struct subject *trial_begin_startup(struct trial *trial);
+void trial_end_startup(struct subject *subject, bool measured);

@@ -5,7 +5,7 @@
 #include <gsl/gsl_rng.h>
 
 #include "lttng/daemon.h"
-#include "measure/ticks.h"
+#include "workers/ticks.h"
 #include "results/results.h"
 #include "suite/plan.h"
 

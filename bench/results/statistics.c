@@ -10,13 +10,13 @@
 /* One pass in five is set aside at each end. */
 #define TRIM_DIVISOR 5
 
-struct estimate estimate_location(const double *values, size_t count)
+static struct estimate estimate_trimmed(const double *values, size_t count, size_t trimmed)
 {
 	if (count == 1)
 		return (struct estimate){ values[0], 0 };
 
 	g_autofree double *sorted = g_memdup2(values, count * sizeof(*values));
-	size_t trimmed = count / TRIM_DIVISOR, kept = count - 2 * trimmed;
+	size_t kept = count - 2 * trimmed;
 
 	gsl_sort(sorted, 1, count);
 
@@ -31,4 +31,19 @@ struct estimate estimate_location(const double *values, size_t count)
 	double error = sqrt(gsl_stats_tss(sorted, 1, count) / ((double)kept * (double)(kept - 1)));
 
 	return (struct estimate){ value, gsl_cdf_tdist_Pinv(0.975, (double)(kept - 1)) * error };
+}
+
+struct estimate estimate_location(const double *values, size_t count)
+{
+	return estimate_trimmed(values, count, count / TRIM_DIVISOR);
+}
+
+size_t estimate_freedom(size_t count)
+{
+	return count - 2 * (count / TRIM_DIVISOR) - 1;
+}
+
+struct estimate estimate_mean(const double *values, size_t count)
+{
+	return estimate_trimmed(values, count, 0);
 }

@@ -10,3 +10,9 @@ struct estimate {
 
 /* The trimmed mean of `count` (at least 1) passes, with Tukey and McLaughlin's interval. */
 struct estimate estimate_location(const double *values, size_t count);
+
+/* The degrees of freedom of that interval. */
+size_t estimate_freedom(size_t count);
+
+/* The plain mean with Student's interval, for counts that must add up. */
+struct estimate estimate_mean(const double *values, size_t count);

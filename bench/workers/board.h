@@ -13,12 +13,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "measure/slice.h"
-#include "measure/ticks.h"
+#include "workers/ticks.h"
 
 #define BOARD_FD 3
 #define BOARD_NAME "lttng-bench-board"
 #define BOARD_STEPS_MAX 2048
+#define BOARD_SAMPLES_MAX 8192
 #define BOARD_QUIT UINT32_MAX
 #define BOARD_LINE __attribute__((aligned(128)))
 
@@ -70,7 +70,7 @@ static inline size_t board_size(size_t variants, size_t lanes)
 {
 	return sizeof(struct board) + variants * lanes * sizeof(struct board_seat) +
 	       lanes * (BOARD_STEPS_MAX * sizeof(struct board_reading) +
-			SLICE_SAMPLES_MAX * sizeof(uint32_t));
+			BOARD_SAMPLES_MAX * sizeof(uint32_t));
 }
 
 static inline struct board_seat *board_seat(struct board *board, size_t variant, size_t lane)

@@ -12,13 +12,10 @@ HARNESS := $(LIBEXEC)/harness.a
 HARNESS_OBJECTS := $(addprefix $(WORKER_OBJ)/,board.o ticks.o tracer.o confine.o harness.o)
 SHIMS := $(LIBEXEC)/confine.so $(LIBEXEC)/unroot.so
 HELPERS += $(LIBEXEC)/gate $(SHIMS) $(HARNESS) $(SHARE)/workload.h
-TIDY_SOURCES += bench/lttng/unroot.c $(wildcard bench/workers/*.c)
+SOURCES += bench/workers/ticks.c
+TIDY_SOURCES += bench/lttng/unroot.c $(filter-out $(SOURCES),$(wildcard bench/workers/*.c))
 
 $(WORKER_OBJ)/%.o: bench/workers/%.c
-	@mkdir -p $(@D)
-	$(WORKER_CC) -c $< -o $@
-
-$(WORKER_OBJ)/%.o: bench/measure/%.c
 	@mkdir -p $(@D)
 	$(WORKER_CC) -c $< -o $@
 

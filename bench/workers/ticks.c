@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "measure/ticks.h"
+#include "workers/ticks.h"
 
 #define STALE_NS (5 * NS_PER_S)
 #define GAP_NS_MIN (2 * NS_PER_US)
