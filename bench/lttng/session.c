@@ -1,33 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "lttng/session.h"
 
-#include <lttng/lttng.h>
-#include <lttng/ust-version.h>
-
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/paths.h"
 #include "lttng/buffers.h"
-#include "lttng/contexts.h"
+#include "lttng/session-private.h"
 
-#define CHANNEL "channel0"
-#define TRACE_FILES 4
-#define METADATA_TIMER_US 20000
 #define LINGERING_MAX 32
 #define LINGERING_BYTES_MAX (UINT64_C(256) << 20)
-
-struct session {
-	struct daemon *daemon;
-	const struct configuration *configuration;
-	char *name;
-	char *folder;
-	bool kernel, created;
-	unsigned int processes; /* Tracked so far. */
-	uint64_t memory_bytes;
-	struct lttng_destruction_handle *destruction;
-	struct lttng_handle *handle;
-	struct lttng_process_attr_tracker_handle *tracker;
-};
 
 /*
  * The daemon takes half a second to finish destroying a session that has a consumer, idle all the
@@ -38,17 +19,7 @@ static struct {
 	uint64_t bytes, bytes_max;
 } lingering;
 
-/* Makes a call to liblttng-ctl under the watchdog. */
-#define WATCHED(session, call)                                                                     \
-	({                                                                                         \
-		daemon_watch((session)->daemon);                                                   \
-		__typeof__(call) result_ = call;                                                   \
-		daemon_unwatch();                                                                  \
-		result_;                                                                           \
-	})
-
-/* `status` is negative for an LTTng error code. A dead daemon is the better explanation. */
-static bool check(struct session *session, int status, const char *action, GError **error)
+bool session_check(struct session *session, int status, const char *action, GError **error)
 {
 	return status >= 0 || (daemon_check(session->daemon, error) &&
 			       error_set(error, "cannot %s for \"%s\": %s", action,
@@ -65,15 +36,6 @@ static int from_tracker(enum lttng_process_attr_tracker_handle_status status)
 	return status == LTTNG_PROCESS_ATTR_TRACKER_HANDLE_STATUS_OK ? 0 : -LTTNG_ERR_UNK;
 }
 
-static bool check_setting(struct session *session, int status, const char *what, const char *value,
-			  GError **error)
-{
-	return status >= 0 ||
-	       (daemon_check(session->daemon, error) &&
-		error_usage(error, "configuration \"%s\": LTTng rejects the %s \"%s\": %s",
-			    session->configuration->name, what, value, lttng_strerror(status)));
-}
-
 static bool create(struct session *session, GError **error)
 {
 	struct lttng_session_descriptor *descriptor =
@@ -85,81 +47,7 @@ static bool create(struct session *session, GError **error)
 
 	lttng_session_descriptor_destroy(descriptor);
 	session->created = status == 0;
-	return check(session, status, "create a session", error);
-}
-
-static bool add_channel(struct session *session, bool kernel, uint64_t trace_bytes, GError **error)
-{
-	const struct configuration *configuration = session->configuration;
-	struct lttng_domain domain = buffers_domain(configuration, kernel);
-	struct buffers buffers = buffers_of(configuration, kernel);
-	struct lttng_channel *channel = lttng_channel_create(&domain);
-
-	session->handle = lttng_create_handle(session->name, &domain);
-	if (!channel || !session->handle)
-		g_error("out of memory");
-	g_strlcpy(channel->name, CHANNEL, sizeof(channel->name));
-	channel->attr.subbuf_size = buffers.subbuf_size_bytes;
-	channel->attr.num_subbuf = buffers.subbuf_count;
-	channel->attr.overwrite = configuration->mode != SESSION_DISCARD;
-	if (configuration->mode != SESSION_SNAPSHOT) {
-		/* The consumer drops the oldest file, so all but one must hold the trace. */
-		channel->attr.tracefile_count = TRACE_FILES;
-		channel->attr.tracefile_size =
-			trace_bytes / (TRACE_FILES - 1) + buffers.subbuf_size_bytes;
-	}
-	if (configuration->read_timer_us)
-		channel->attr.read_timer_interval = configuration->read_timer_us;
-	if (configuration->blocking_timeout_us)
-		lttng_channel_set_blocking_timeout(channel, configuration->blocking_timeout_us);
-
-	int status = WATCHED(session, lttng_enable_channel(session->handle, channel));
-
-	lttng_channel_destroy(channel);
-	return check(session, status, "create the buffers", error);
-}
-
-/*
- * Metadata that is still unwritten when a session stops makes 2.13's consumer sleep for 200 ms.
- * Later daemons refuse this channel but keep its settings, with which 2.15's then hangs.
- */
-static bool write_metadata_early(struct session *session, GError **error)
-{
-	if (LTTNG_UST_MINOR_VERSION > 13)
-		return true;
-
-	struct lttng_domain domain = buffers_domain(session->configuration, false);
-	struct lttng_channel *channel = lttng_channel_create(&domain);
-
-	if (!channel)
-		g_error("out of memory");
-	g_strlcpy(channel->name, "metadata", sizeof(channel->name));
-	channel->attr.overwrite = 0;
-	channel->attr.subbuf_size = (uint64_t)sysconf(_SC_PAGESIZE);
-	channel->attr.num_subbuf = 2;
-	channel->attr.switch_timer_interval = METADATA_TIMER_US;
-
-	int status = WATCHED(session, lttng_enable_channel(session->handle, channel));
-
-	lttng_channel_destroy(channel);
-	return check(session, status, "create the metadata buffer", error);
-}
-
-static bool add_contexts(struct session *session, GError **error)
-{
-	for (char **name = session->configuration->contexts; name && *name; name++) {
-		struct lttng_event_context context;
-
-		if (!context_parse(*name, &context, error))
-			return error_wrap(error, "configuration \"%s\"",
-					  session->configuration->name);
-		if (!check_setting(session,
-				   WATCHED(session, lttng_add_context(session->handle, &context,
-								      NULL, CHANNEL)),
-				   "context", *name, error))
-			return false;
-	}
-	return true;
+	return session_check(session, status, "create a session", error);
 }
 
 static bool set_policy(struct session *session, enum lttng_tracking_policy policy, GError **error)
@@ -168,7 +56,7 @@ static bool set_policy(struct session *session, enum lttng_tracking_policy polic
 		from_tracker(WATCHED(session, lttng_process_attr_tracker_handle_set_tracking_policy(
 						      session->tracker, policy)));
 
-	return check(session, status, "choose the traced processes", error);
+	return session_check(session, status, "choose the traced processes", error);
 }
 
 static bool add_tracker(struct session *session, GError **error)
@@ -178,7 +66,7 @@ static bool add_tracker(struct session *session, GError **error)
 							  LTTNG_PROCESS_ATTR_VIRTUAL_PROCESS_ID,
 							  &session->tracker)));
 
-	return check(session, status, "get the process tracker", error) &&
+	return session_check(session, status, "get the process tracker", error) &&
 	       set_policy(session, LTTNG_TRACKING_POLICY_INCLUDE_SET, error);
 }
 
@@ -193,11 +81,8 @@ struct session *session_create(struct daemon *daemon, const struct configuration
 	session->configuration = configuration;
 	session->name = g_strdup_printf("lttng-bench-%d-%u", getpid(), serial++);
 	session->folder = g_build_filename(daemon_home(daemon), session->name, NULL);
-	if (!create(session, error) || !add_channel(session, kernel, trace_bytes_per_cpu, error) ||
-	    !add_contexts(session, error) || (!kernel && !add_tracker(session, error)))
-		return NULL;
-	if (!kernel && configuration->mode != SESSION_SNAPSHOT &&
-	    !write_metadata_early(session, error))
+	if (!create(session, error) || !session_configure(session, trace_bytes_per_cpu, error) ||
+	    (!kernel && !add_tracker(session, error)))
 		return NULL;
 	return g_steal_pointer(&session);
 }
@@ -213,8 +98,7 @@ static void release(struct session *session)
 	g_free(session);
 }
 
-/* A failure counts as the end too: it is the daemon's death or stall, which the next call reports.
- */
+/* A failure is an end too: the daemon has died or stalled, which the next call reports. */
 static bool has_ended(struct session *session, bool wait)
 {
 	return !session->destruction ||
@@ -263,34 +147,6 @@ void sessions_await_destroyed(void)
 	release_lingering(0, 0);
 }
 
-bool session_enable_events(struct session *session, const char *pattern, GError **error)
-{
-	return session_enable_events_except(session, pattern, NULL, error);
-}
-
-bool session_enable_events_except(struct session *session, const char *pattern, GStrv excluded,
-				  GError **error)
-{
-	int excluded_count = excluded ? (int)g_strv_length(excluded) : 0;
-	const char *filter = session->configuration->filter;
-	struct lttng_event *event = lttng_event_create();
-
-	if (!event)
-		g_error("out of memory");
-	event->type = LTTNG_EVENT_TRACEPOINT;
-	event->loglevel_type = LTTNG_EVENT_LOGLEVEL_ALL;
-	event->loglevel = -1;
-	g_strlcpy(event->name, pattern, sizeof(event->name));
-
-	int status = WATCHED(session,
-			     lttng_enable_event_with_exclusions(session->handle, event, CHANNEL,
-								filter, excluded_count, excluded));
-
-	lttng_event_destroy(event);
-	return filter ? check_setting(session, status, "filter", filter, error)
-		      : check(session, status, "enable the events", error);
-}
-
 bool session_track(struct session *session, pid_t pid, GError **error)
 {
 	enum lttng_process_attr_tracker_handle_status status =
@@ -300,7 +156,7 @@ bool session_track(struct session *session, pid_t pid, GError **error)
 	session->processes++;
 	/* Process ids come round again. */
 	return status == LTTNG_PROCESS_ATTR_TRACKER_HANDLE_STATUS_EXISTS ||
-	       check(session, from_tracker(status), "track a process", error);
+	       session_check(session, from_tracker(status), "track a process", error);
 }
 
 bool session_track_all(struct session *session, bool all, GError **error)
@@ -315,8 +171,8 @@ bool session_track_all(struct session *session, bool all, GError **error)
 
 bool session_start(struct session *session, GError **error)
 {
-	return check(session, WATCHED(session, lttng_start_tracing(session->name)), "start tracing",
-		     error);
+	return session_check(session, WATCHED(session, lttng_start_tracing(session->name)),
+			     "start tracing", error);
 }
 
 bool session_stop(struct session *session, GError **error)
@@ -337,7 +193,7 @@ bool session_stop(struct session *session, GError **error)
 				session->configuration->name, timeout_s);
 		g_usleep(500);
 	}
-	return check(session, status, "stop tracing", error);
+	return session_check(session, status, "stop tracing", error);
 }
 
 bool session_loss(struct session *session, struct session_loss *loss, GError **error)
@@ -356,7 +212,7 @@ bool session_loss(struct session *session, struct session_loss *loss, GError **e
 		status = lttng_channel_get_discarded_event_count(channels, &loss->discarded_events);
 	if (status == 0)
 		status = lttng_channel_get_lost_packet_count(channels, &loss->skipped_packets);
-	if (!check(session, status, "count the lost events", error))
+	if (!session_check(session, status, "count the lost events", error))
 		return false;
 	/* LTTng's own count misses what was overwritten before the consumer first read. */
 	if (!trace_scan(session->folder, &loss->kept_bytes, &loss->lost_packets, error))
@@ -369,8 +225,8 @@ bool session_loss(struct session *session, struct session_loss *loss, GError **e
 bool session_read_back(struct session *session, struct trace_summary *summary, GError **error)
 {
 	if (session->configuration->mode == SESSION_SNAPSHOT &&
-	    !check(session, WATCHED(session, lttng_snapshot_record(session->name, NULL, 0)),
-		   "record a snapshot", error))
+	    !session_check(session, WATCHED(session, lttng_snapshot_record(session->name, NULL, 0)),
+			   "record a snapshot", error))
 		return false;
 	return trace_read(session->folder, daemon_timeout_s(session->daemon), summary, error);
 }
