@@ -36,6 +36,8 @@ bool file_write_line(const char *path, const char *text);
 enum stat_field {
 	STAT_PARENT = 4,
 	STAT_FLAGS = 9,
+	STAT_CHILDREN_USER_TICKS = 16,
+	STAT_CHILDREN_SYSTEM_TICKS = 17,
 	STAT_START_TIME = 22,
 };
 

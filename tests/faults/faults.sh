@@ -15,7 +15,6 @@ no_namespaces=${runner%/bin/*}/tests/programs/no-namespaces
 faults=(signal:{INT,TERM,HUP,QUIT,KILL,SEGV,USR1,ALRM,PIPE,STOP}
 	{KILL,STOP}:{'basic-*',lttng-sessiond,lttng-consumerd}
 	full:{out,/dev/shm,tmp} stdout:closed descriptors:few)
-cost=1_cpus.basic.tracing_enabled.ns_per_event
 
 sandbox=$(mktemp -d /tmp/lb.XXXXXX)
 trap 'cd /; umount "$sandbox"/{out,tmp}; rm -rf "$sandbox"' EXIT
@@ -77,24 +76,49 @@ fail() {
 	exit 1
 }
 
+# Each cost's interval must reach the range of the run without a fault. A busy machine slows all
+# variants alike, so there is more room above than below, and little for the ratio of two costs.
+is_right() {
+	jq -e --slurpfile right right/benchmarks.json '
+		def cost($variant): .interval["1_cpus"]["basic.\($variant).ns_per_event"];
+		def reaches($low; $high): . == null or (.[1] > $low and .[0] < $high);
+		($right[0] | cost("tracing_enabled") | add / 2) as $enabled
+		| ($right[0] | cost("consumed") | add / 2) as $consumed
+		| (cost("tracing_disabled") | reaches(-0.02 * $enabled; 0.02 * $enabled))
+		and (cost("tracing_enabled") | reaches(0.85 * $enabled; 1.5 * $enabled))
+		and (cost("consumed") | reaches(0.85 * $consumed; 1.5 * $consumed))
+		and ((cost("tracing_enabled") // [0, infinite]) as [$low, $high] | cost("consumed")
+			| reaches(0.85 * $low * $consumed / $enabled; 1.15 * $high * $consumed / $enabled))
+		' out/benchmarks.json >/dev/null
+}
+
+run_without_fault() {
+	"$runner" suite.yaml -o right >right.log 2>&1 || { cat right.log && exit 1; }
+}
+
 check_results() {
 	[[ $(find out -mindepth 1 -maxdepth 1 | sort) == "$files" ]] || fail "stray files: $(ls -A out)"
 	"$runner" report out/benchmarks.json --format csv >/dev/null || fail "damaged result"
-	jq -e --argjson right "$right" '[.average[] | to_entries[] | select(.key | test("(enabled|consumed).ns_per_event$"))
-		| .value > 0.5 * $right and .value < 3 * $right] | all' out/benchmarks.json >/dev/null ||
-		fail "wrong number"
+	if ! cmp -s out/benchmarks.json judged.json; then
+		# The machine may have changed its speed since the last run without a fault.
+		is_right || { run_without_fault && is_right; } ||
+			fail "wrong number: $(grep '\.ns_per_event' {out,right}/benchmarks.json)"
+		cp out/benchmarks.json judged.json
+	fi
 	grep -Lx 'YVALUE=.*[0-9]' out/jenkins_plot_data/*.properties | grep . && fail "damaged plot file"
 	if ((status == 0)); then
-		jq -e .complete out/benchmarks.json >/dev/null || fail "success, but incomplete"
+		jq -e '.complete and (.average[] | has("basic.tracing_enabled.ns_per_event") and
+			has("basic.consumed.ns_per_event"))' out/benchmarks.json >/dev/null || fail "success, but incomplete"
 	elif ((status < 128)); then
 		[[ -s log ]] || fail "failure without a message"
 	fi
 }
 
 start=$EPOCHREALTIME
-"$runner" suite.yaml -o out >log 2>&1 || { cat log && exit 1; }
+run_without_fault
 span_ms=$(jq -n "($EPOCHREALTIME - $start) * 1000 | floor")
-right=$(cut -d= -f2 "out/jenkins_plot_data/$cost.properties")
+cp -r right/. out
+stopped=0
 files=$(find out -mindepth 1 -maxdepth 1 | sort)
 
 for ((run = 0; run < runs; run++)); do
@@ -113,10 +137,10 @@ for ((run = 0; run < runs; run++)); do
 	inject "$fault"
 	{ within 20 ended; } 2>/dev/null || fail "hang"
 	status=0
-	wait "$pid" 2>/dev/null || status=$?
+	wait "$pid" 2>/dev/null || status=$? stopped=$((stopped + 1))
 	rm -f {out,tmp,/dev/shm}/filler
 	within 5 clean || fail "leftovers: $(started '*' | xargs -r ps -o pid,args -p; find tmp /dev/shm -mindepth 1)"
 	check_results
 	[[ -z ${VERBOSE:-} ]] || echo "$fault after $delay s: $status $(grep -a '^lttng-bench:' log | cut -c1-200)"
 done
-echo "$runs runs with a fault: no hang, leftover, wrong number or damaged result"
+echo "$runs runs with a fault, which ended $stopped of them: no hang, leftover, wrong number or damaged result"
