@@ -1,59 +1,46 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
-# How often `compare` raises a false alarm, and how often it catches 10% added to the enabled cost.
-# Usage: gate.sh RUNNER [RUN_OPTION...]
-set -euo pipefail
-
-bench=$(realpath "$1")
+# usage: [RUNS=20] gate.sh RUNNER [RUN_OPTION...]
+# How often `compare` raises a false alarm, how often it catches 10% added to basic's enabled cost,
+# and how far values drift from run to run.
+# shellcheck source=benchmark/common.bash
+. "$(dirname "$0")/common.bash"
 shift
-plugin=$(dirname "$bench")/../tests/plugins/slow-getcpu.so
-pairs=${PAIRS:-20}
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 
-# measure NAME [RUN_OPTION...]
-measure() {
-	"$bench" run -o "$work/$1" "${@:2}" >"$work/log" 2>&1 || {
-		cat "$work/log" >&2
-		exit 1
-	}
-}
+runs=${RUNS:-20}
+cost='map(.average[]["basic.tracing_enabled.ns_per_event"]) | mean'
+# Both sides load the plug-in, so that its own cost cancels. It pays in few stalls, as each one
+# overshoots by a reading of the clock.
+export LTTNG_UST_GETCPU_PLUGIN=$plugin SLOW_EVERY=500 SLOW_NS=0
 
-cost() {
-	jq 'first(.average[])["basic.tracing_enabled.ns_per_event"]' "$work/$1/benchmarks.json"
-}
-
-# The plug-in pays in few, longer stalls, so that reading the clock adds next to nothing.
-measure_slowed() {
-	LTTNG_UST_GETCPU_PLUGIN=$plugin SLOW_EVERY=200 SLOW_NS=$added_ns measure slowed "$@"
-}
-
-# Prints 1 for a regression and 0 for a pass; anything else is an error.
+# regresses OLD NEW: prints 1 for a regression and 0 for a pass; anything else is an error.
 regresses() {
 	local status=0
-	"$bench" compare "$work/$1/benchmarks.json" "$work/$2/benchmarks.json" >/dev/null || status=$?
+	"$runner" compare "$1.1.json" "$2.1.json" >/dev/null || status=$?
 	((status == 0 || status == 3)) && echo $((status == 3))
 }
 
-# The plug-in has a cost of its own, which counts towards the 10%.
-measure old "$@"
-added_ns=$(jq -n "$(cost old) / 10")
-measure_slowed "$@"
-added_ns=$(jq -n "$added_ns + 1.1 * $(cost old) - $(cost slowed)")
-
-false_alarms=0
-caught=0
-for ((pair = 0; pair < pairs; pair++)); do
-	measure new "$@"
-	measure_slowed "$@"
-	alarm=$(regresses old new)
-	false_alarms=$((false_alarms + alarm))
-	alarm=$(regresses old slowed)
-	caught=$((caught + alarm))
-	jq -n "100 * ($(cost slowed) / $(cost old) - 1)" >>"$work/added"
-	mv "$work/new/benchmarks.json" "$work/old"
+measure calibration 3 "$@"
+added_ns=$(jq -s "$STATISTICS $cost / 10" calibration.*.json)
+measure plain-0 1 "$@"
+for ((pair = 1; pair <= runs; pair++)); do
+	measure "plain-$pair" 1 "$@"
+	SLOW_NS=$added_ns measure "slowed-$pair" 1 "$@"
+	regresses "plain-$((pair - 1))" "plain-$pair" >>false-alarms
+	regresses "plain-$((pair - 1))" "slowed-$pair" >>caught
 done
 
-printf 'Unchanged pairs that exit 3: %d of %d (target: at most 1 of 20)\n' "$false_alarms" "$pairs"
-printf 'Pairs with %s%% added that exit 3: %d of %d (target: with 10%%, at least 19 of 20)\n' \
-	"$(jq -s 'add / length * 10 | round / 10' "$work/added")" "$caught" "$pairs"
+jq -rs --slurpfile false false-alarms --slurpfile caught caught --slurpfile slowed <(cat slowed-*.json) \
+	"$STATISTICS def cost: $cost;"'
+	def drift($name; $keys): [.[].average | to_entries[] | .key as $cpus | .value | to_entries[]
+			| select(.key | test($keys)) | .key += $cpus]
+		| group_by(.key) | map(map(.value) | 100 * sd / mean | digits(2))
+		| "Standard deviation of \($name): \(min) to \(max)%";
+	"Unchanged pairs that exit 3: \($false | add) of \($false | length)"
+		+ " (target: at most 1 in 20): \(verdict(($false | mean) <= 0.05))",
+	"Added to basic: \(100 * (($slowed | cost) / cost - 1) | digits(3))% (target: 10%)",
+	"Slowed pairs that exit 3: \($caught | add) of \($caught | length)"
+		+ " (target: at least 19 in 20): \(verdict(($caught | mean) >= 0.95))",
+	drift("ns_per_event (basic and gen-tp, enabled)"; "^(basic|gen-tp).tracing_enabled.ns_per_event$"),
+	drift("run_time"; "run_time$"),
+	drift("start times"; "start_time$")' plain-*.json

@@ -1,48 +1,44 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
+# usage: report.sh RUNNER
 # Time and memory of `report` and `compare`, from 1 to 1,000 results and from 64 to 512 CPU counts.
-# Usage: report.sh RUNNER
-set -euo pipefail
-
-bench=$(realpath "$1")
+here=$(realpath "$(dirname "$0")")
+# shellcheck source=benchmark/common.bash
+. "$here/common.bash"
 # shellcheck source=tests/integration/results.bash
-source "$(dirname "$0")/../tests/integration/results.bash"
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+. "$here/../tests/integration/results.bash"
 
-# timed ARGUMENT...: prints one cell.
+# timed INPUT COMMAND ARGUMENT...: adds a record to `timings`.
 timed() {
-	local start=$EPOCHREALTIME
-	/usr/bin/time -f %M -o "$work/peak" "$bench" "$@" >"$work/out"
-	printf '%8s s %4d MiB' "$(jq -n "($EPOCHREALTIME - $start) * 1000 | round / 1000")" \
-		$(($(<"$work/peak") / 1024))
+	/usr/bin/time -a -o timings -f "{\"input\": \"$1\", \"command\": \"$2\", \"s\": %e, \"kib\": %M}" \
+		"$runner" "${@:2}" >out
+}
+
+# time_all INPUT FILE...
+time_all() {
+	local format
+	for format in text markdown html csv junit properties lava; do
+		timed "$1" report --format $format "${@:2}"
+	done
+	timed "$1" compare "${@:2}" "$2"
 }
 
 results=()
 for ((i = 0; i < 1000; i++)); do
-	results+=("$work/$i.json")
-	cp "$SAVED" "$work/$i.json"
+	results+=("$i.json")
+	cp "$SAVED" "$i.json"
 done
-edited "$work/64-cpus.json" 'on_cpus(64)'
-edited "$work/512-cpus.json" 'on_cpus(512)'
-
-echo "Target: 1,000 results in under 2 s and 256 MiB; time and memory grow no faster than the input."
-printf '%-12s' ''
-printf '%19s' '1 result' '100 results' '1,000 results' '64 CPU counts' '512 CPU counts'
-for format in text markdown html csv junit properties lava; do
-	printf '\n%-12s' "$format"
-	for count in 1 100 1000; do
-		timed report --format "$format" "${results[@]:0:count}"
-	done
-	for count in 64 512; do
-		timed report --format "$format" "$work/$count-cpus.json"
-	done
-done
-printf '\n%-12s' compare
 for count in 1 100 1000; do
-	timed compare "${results[@]:0:count}" "$SAVED"
+	time_all "$count result(s)" "${results[@]:0:count}"
 done
 for count in 64 512; do
-	timed compare "$work/$count-cpus.json" "$work/$count-cpus.json"
+	edited wide.json "on_cpus($count)"
+	time_all "$count CPU counts" wide.json
 done
-echo
+
+echo "For report, the slowest and the largest format."
+jq -rs "$STATISTICS"' group_by(.command)[] as $timings
+	| ("\(1, 100, 1000) result(s)", "\(64, 512) CPU counts") as $input
+	| $timings | map(select(.input == $input)) | (map(.s) | max) as $s | (map(.kib) | max / 1024 | round) as $mib
+	| "\(.[0].command), \($input): \($s) s, \($mib) MiB"
+	+ if $input == "1000 result(s)" then " (target: under 2 s and 256 MiB): \(verdict($s < 2 and $mib < 256))" else "" end' timings

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+#include <stdio.h>
+
 #include "cli/gate.h"
 #include "cli/publish.h"
+#include "reporters/format.h"
 #include "results/json.h"
 
 static enum exit_status run_compare(char **arguments, GError **error)
@@ -24,6 +27,12 @@ static enum exit_status run_compare(char **arguments, GError **error)
 
 	if (!publication_write(&publication, report, error))
 		return EXIT_STATUS_FAILURE;
+	/* Otherwise a build would fail with nothing in its log. */
+	if (publication.output) {
+		g_autofree char *verdicts = format_verdicts(comparison);
+
+		fprintf(stderr, "Verdicts: %s\n", verdicts);
+	}
 	return gate_status(comparison, error);
 }
 

@@ -69,6 +69,8 @@ bool publication_parse(struct publication *publication, const struct subcommand 
 
 		*path = results_path(given);
 	}
+	if (!g_strcmp0(publication->output, "-"))
+		g_clear_pointer(&publication->output, g_free);
 	publication->reporter = choose_reporter(publication, error);
 	return publication->reporter &&
 	       threshold_parse(publication->threshold, &publication->threshold_pct, error);
@@ -158,7 +160,7 @@ bool publication_write(const struct publication *publication, struct report repo
 	}
 	report.entries = entries;
 	report.count = results->len;
-	if (publication->output && !g_str_equal(publication->output, "-"))
+	if (publication->output)
 		return save(publication, &report, error);
 
 	g_autoptr(GString) text = g_string_new(NULL);

@@ -22,8 +22,8 @@ load results
 }
 
 @test "older results that spread widely turn a regression into noise" {
-	for cost in 80 100 120 125; do
-		edited $cost.json "put($COST; $cost; 0.4)"
+	for ns in 80 100 120 125; do
+		edited $ns.json "put($COST; $ns; 0.4)"
 	done
 	run -3 "$BENCH" compare 100.json 125.json
 	run -0 "$BENCH" compare 80.json 120.json 100.json 125.json
@@ -49,6 +49,7 @@ load results
 	EOF
 	[[ $(grep -c '^ *vanished' <<<"$output") == 3 && $output == *"62 vanished"* ]]
 	run -1 "$BENCH" compare "$SAVED" new.json -o junit.xml
+	[[ $output == "Verdicts: 0 regressions, 62 vanished, "* ]]
 	[[ $(xmllint --xpath 'count(//error[starts-with(@message, "vanished")])' junit.xml) == 62 ]]
 }
 
