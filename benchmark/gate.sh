@@ -16,16 +16,16 @@ export LTTNG_UST_GETCPU_PLUGIN=$plugin SLOW_EVERY=500 SLOW_NS=0
 # regresses OLD NEW: prints 1 for a regression and 0 for a pass; anything else is an error.
 regresses() {
 	local status=0
-	"$runner" compare "$1.1.json" "$2.1.json" >/dev/null || status=$?
+	"$runner" compare "$1.json" "$2.json" >/dev/null || status=$?
 	((status == 0 || status == 3)) && echo $((status == 3))
 }
 
 measure calibration 3 "$@"
 added_ns=$(jq -s "$STATISTICS $cost / 10" calibration.*.json)
-measure plain-0 1 "$@"
+save plain-0 run "$@"
 for ((pair = 1; pair <= runs; pair++)); do
-	measure "plain-$pair" 1 "$@"
-	SLOW_NS=$added_ns measure "slowed-$pair" 1 "$@"
+	save "plain-$pair" run "$@"
+	SLOW_NS=$added_ns save "slowed-$pair" run "$@"
 	regresses "plain-$((pair - 1))" "plain-$pair" >>false-alarms
 	regresses "plain-$((pair - 1))" "slowed-$pair" >>caught
 done

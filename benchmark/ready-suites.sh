@@ -9,9 +9,9 @@ shift
 (($#)) || set -- contexts filters buffers payloads latency
 for suite; do
 	start=$EPOCHREALTIME
-	measure result 1 "$suite" --cpus "$(nproc)"
+	save result run "$suite" --cpus "$(nproc)"
 	jq -r --arg suite "$suite" "$STATISTICS ($EPOCHREALTIME - $start)"' as $s
 		| ([.average[] | to_entries[] | select(.key | endswith(".events_lost_pct")).value] | max // 0) as $lost
 		| "\($suite): \($s | digits(3)) s (target: under 30): \(verdict($s < 30));"
-		+ " \($lost | digits(2))% of events lost (target: 0): \(verdict($lost == 0))"' result.1.json
+		+ " \($lost | digits(2))% of events lost (target: 0): \(verdict($lost == 0))"' result.json
 done

@@ -2,11 +2,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # usage: report.sh RUNNER
 # Time and memory of `report` and `compare`, from 1 to 1,000 results and from 64 to 512 CPU counts.
-here=$(realpath "$(dirname "$0")")
 # shellcheck source=benchmark/common.bash
-. "$here/common.bash"
+. "$(dirname "$0")/common.bash"
 # shellcheck source=tests/integration/results.bash
-. "$here/../tests/integration/results.bash"
+. "$root/tests/integration/results.bash"
 
 # timed INPUT COMMAND ARGUMENT...: adds a record to `timings`.
 timed() {

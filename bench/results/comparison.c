@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "results/differences.h"
+#include "results/statistics.h"
 
 /* The chance that any interval of a comparison misses its true change. */
 #define FAMILY_RISK 0.05
@@ -57,11 +58,11 @@ static struct variance variance_times(struct variance variance, double factor)
 	return (struct variance){ variance.value * factor, variance.freedom };
 }
 
-/* Of an estimate, from its own interval. A trimmed mean keeps three passes in five. */
+/* Of an estimate, from its own interval. A result may have been saved without its passes. */
 static struct variance variance_within(const struct series *series)
 {
 	guint passes = series->passes->len;
-	double freedom = passes > 1 ? ceil(0.6 * passes) - 1 : 10;
+	double freedom = passes > 1 ? (double)estimate_freedom(passes) : 10;
 	double error = (series->high - series->low) / 2 / gsl_cdf_tdist_Pinv(0.975, freedom);
 
 	return (struct variance){ error * error, freedom };

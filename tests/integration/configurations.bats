@@ -79,11 +79,12 @@ basic() {
 	holds "$(value 1_cpus.payload-256.block.events_lost_pct) == 0"
 }
 
-@test "a filter or context that LTTng rejects exits 2 and names its configuration" {
-	for setting in "filter: 'z >'" "contexts: [nope]" "contexts: [preemptible]"; do
+@test "a filter or context that LTTng rejects exits 2 with its place and its configuration" {
+	for setting in "contexts: [nope]" "contexts: [preemptible]" "filter:   'z >'"; do
 		run -2 measure "configurations: [{name: mine, $setting}]"
-		[[ $output == *'configuration "mine"'* && $output != *measuring* ]]
+		[[ ${#lines[@]} == 1 && $output == *'.yaml:1:41: configuration "mine": '* ]]
 	done
+	[[ $output == *"syntax error" ]]
 	nothing_left
 }
 
