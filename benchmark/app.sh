@@ -1,47 +1,51 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
 # usage: app.sh RUNNER
-# Checks `app` against what is known by other means.
-# shellcheck disable=SC2016 # jq and the measured shell expand their own variables.
-set -euo pipefail
+# Checks `app` against what is known by other means, and runs the manual's Redis example.
+# shellcheck source=benchmark/common.bash disable=SC2016 # jq and the measured shell have variables.
+. "$(dirname "$0")/common.bash"
 
-runner=$(realpath "$1")
-tests=$(dirname "$runner")/../tests
-sample=$tests/programs/app-sample
-output=$(mktemp -d)
-trap 'rm -rf "$output"' EXIT
-cd "$output"
+sample=${runner%/bin/*}/tests/programs/app-sample
 
-# measure NAME ARGUMENT...: runs on one CPU, into the folder NAME.
-measure() {
-	"$runner" "$2" --cpus 1 -o "$1" "${@:3}" >/dev/null
-}
-
-# show TEXT NAME...: in the jq string TEXT, of(N; KEY) is a figure of the Nth of these results.
-show() {
-	local text=$1 names=("${@:2}")
-	jq -rs 'def of($n; $key): .[$n].average["1_cpus"][$key];
-		def tenths: . * 10 | round / 10;'" \"$text\"" "${names[@]/%//benchmarks.json}"
+# report FILTER FILE...
+report() {
+	jq -rs "$STATISTICS"' def of(key): .average["1_cpus"]["app." + key];'"$1" "${@:2}"
 }
 
 cat >slow.yaml <<EOF
 configurations:
-  - {name: slow, env: {LTTNG_UST_GETCPU_PLUGIN: '$tests/plugins/slow-getcpu.so', SLOW_NS: 100, SLOW_EVERY: 2000}}
+  - {name: slow, env: {LTTNG_UST_GETCPU_PLUGIN: '$plugin', SLOW_NS: 100, SLOW_EVERY: 2000}}
 EOF
-measure known app --suite slow.yaml -- "$sample" emit 2000000
-measure basic run --only basic
-show 'events: \(of(0; "app.tracing_enabled.events_recorded")) (target: 2000000)' known
-show 'cost: \(of(0; "app.tracing_enabled.ns_per_event") | tenths) ns/event (target: within 10% of basic, \(
-	of(1; "basic.tracing_enabled.ns_per_event") | tenths))' known basic
-show 'cost added by a plug-in: \(of(0; "app.slow.ns_per_event")
-	- of(0; "app.tracing_enabled.ns_per_event") | tenths) ns/event (target: 95 to 110)' known
+save known app --cpus 1 --suite slow.yaml -- "$sample" emit 2000000
+save basic run --cpus 1 --only basic
+report '.[0] | of("tracing_enabled.events_recorded")
+	| "events of a test program: \(.) (target: 2000000): \(verdict(. == 2000000))"' known.json
+report '.[1].average["1_cpus"]["basic.tracing_enabled.ns_per_event"] as $basic
+	| .[0] | of("tracing_enabled.ns_per_event")
+	| "its cost: \(digits(3)) ns/event (target: within 10% of basic, \($basic | digits(3))): "
+	+ verdict(. / $basic - 1 | fabs < 0.1)' known.json basic.json
+report '.[0] | of("slow.ns_per_event") - of("tracing_enabled.ns_per_event")
+	| "added by a plug-in of 100 ns: \(digits(3)) ns/event (target: 95 to 110): "
+	+ verdict(. >= 95 and . <= 110)' known.json
 
 for children in 10 40; do
-	measure "forks-$children" app -- sh -c 'for i in $(seq "$1"); do "$0" emit 1; done' "$sample" $children
+	save "forks.$children" app --cpus 1 -- \
+		sh -c 'for i in $(seq "$1"); do "$0" emit 1; done' "$sample" $children
 done
-show 'added to each of 40 short-lived children: \((of(1; "app.tracing_enabled.wall_time")
-	- of(1; "app.baseline.wall_time")) * 25 | tenths) ms (target: as for each of 10, \(
-	(of(0; "app.tracing_enabled.wall_time") - of(0; "app.baseline.wall_time")) * 100 | tenths))' forks-10 forks-40
+report 'map(1000 * (of("tracing_enabled.wall_time") - of("baseline.wall_time"))
+		/ of("tracing_enabled.events_recorded")) as [$few, $many]
+	| "added to each of 40 short-lived children: \($many | digits(2)) ms "
+	+ "(target: within 25% of each of 10, \($few | digits(2))): \(verdict($many / $few - 1 | fabs < 0.25))"
+	' forks.{10,40}.json
 
-measure fixed-time app -- "$sample" spin 50
-show 'cost given for a program that runs for a fixed time: \(of(0; "app.tracing_enabled.ns_per_event") // "none") (target: none)' fixed-time
+save fixed-time app --cpus 1 -- "$sample" spin 50
+report '.[0] | of("tracing_enabled.ns_per_event")
+	| "cost given for a program that runs for a fixed time: \(. // "none") (target: none): "
+	+ verdict(. == null)' fixed-time.json
+
+sed -n '/^server:/,/^```/p' "$root/docs/app.md" | sed '$d' >redis.yaml
+save redis app --suite redis.yaml --preload libc --cpus 1
+report '.[0] | "the Redis example took \(.duration_s | digits(2)) s; with 32 connections:",
+	(.average["1_cpus"] as $average | .interval["1_cpus"] | to_entries[]
+	| select(.key | test("-c32-.*[.](throughput|cpu_time|events_recorded|ns_per_event)$"))
+	| "  \(.key): \($average[.key] | digits(6)) ± \((.value[1] - .value[0]) / 2 | digits(2))")' redis.json

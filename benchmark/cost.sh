@@ -1,42 +1,38 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
-# shellcheck disable=SC2016 # The $ names in quotes are jq's.
+# usage: cost.sh RUNNER [EVENTS[:SECONDS_EACH]...]
 # How well `cost` agrees with `basic`, and how long it takes from 1 to 1,000 events, with compiling.
-# Usage: cost.sh RUNNER [EVENTS...]
-root=$(realpath "$(dirname "$0")/..")
+# shellcheck source=benchmark/common.bash disable=SC2016 # jq has its own variables.
+. "$(dirname "$0")/common.bash"
 # shellcheck source=tests/providers/many.bash
-source "$root/tests/providers/many.bash"
-# shellcheck source=benchmark/common.bash
-source "$root/benchmark/common.bash"
+. "$root/tests/providers/many.bash"
 shift
-(($#)) || set -- 1 10 300 1000
-
-# price ARGUMENT...: leaves benchmarks.json, and the seconds and the largest process's KiB in `usage`.
-price() {
-	/usr/bin/time -f '%e %M' -o usage "$runner" cost "$@" >log 2>&1 || { cat log >&2 && return 1; }
-}
+(($#)) || set -- 1 10 300 100:0.01 1000:0.01
 
 for ((pair = 0; pair < ${PAIRS:-5}; pair++)); do
-	measure basic 1 --only basic --cpus 1
-	price "$root/tracepoints/sum.h"
+	save basic run --only basic --cpus 1
+	save provider cost "$root/tracepoints/sum.h"
 	jq -s 'map(.average["1_cpus"]) | 100 * (.[1]["lttng_bench-sum.tracing_enabled.ns_per_event"]
-		/ .[0]["basic.tracing_enabled.ns_per_event"] - 1)' basic.1.json benchmarks.json
+		/ .[0]["basic.tracing_enabled.ns_per_event"] - 1)' basic.json provider.json
 done | jq -rs "$STATISTICS"'select(length > 0) | (map(fabs) | max) as $worst
-	| "basic'"'"'s event as a provider: \(mean | digits(2))% from basic, \($worst | digits(2))% at worst"
+	| "the event of basic as a provider: \(mean | digits(2))% from basic, \($worst | digits(2))% at worst"
 	+ " in \(length) pairs (target: within 5%): \(verdict($worst < 5))"'
 
 echo "Target: time and memory grow no faster than the number of events."
-for events; do
+timed=(-f '%e %M' -o usage "$runner")
+for size; do
+	IFS=: read -r events each_s <<<"$size"
 	many_events "$events" >many.tp
-	price many.tp
+	runner=/usr/bin/time save many "${timed[@]}" cost many.tp ${each_s:+--time "$each_s"}
 	read -r seconds peak_kib <usage
-	jq -r --argjson events "$events" --argjson s "$seconds" --argjson kib "$peak_kib" "$STATISTICS"'
-		{"10": 10, "300": 180}["\($events)"] as $target
+	jq -r --arg size "$size" --argjson s "$seconds" --argjson kib "$peak_kib" "$STATISTICS"'
+		{"10": 10, "300": 180}[$size] as $target | ($size / ":") as [$events, $each_s]
 		| [.average["1_cpus"] as $average | .interval["1_cpus"] | to_entries[]
 			| select(.key | endswith("enabled.ns_per_event"))
 			| 100 * (.value[1] / $average[.key] - 1)] | sort
-		| "\(length) of \($events) events: \($s) s, \($s / $events | digits(2)) s each,"
-		+ " \($kib / 1024 | round) MiB, median interval ± \(.[length / 2 | floor] | digits(2))%"
+		| "\(length) of \($events) events\(if $each_s then " with --time \($each_s)" else "" end):"
+		+ " \($s) s, \($s / length | digits(2)) s each, \($kib / 1024 | round) MiB,"
+		+ " median interval ± \(.[length / 2 | floor] | digits(2))%"
 		+ if $target then " (target: under \($target) s): \(verdict($s < $target))" else "" end
-	' benchmarks.json
+	' many.json
 done

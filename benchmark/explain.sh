@@ -7,8 +7,7 @@
 
 # explain NAME ARGUMENT...: leaves NAME.json.
 explain() {
-	"$runner" explain basic "${@:2}" >log 2>&1 || { cat log >&2 && return 1; }
-	mv benchmarks.json "$1.json"
+	save "$1" explain basic "${@:2}"
 }
 
 # report FILTER FILE...
@@ -27,6 +26,7 @@ kill $!
 LTTNG_UST_GETCPU_PLUGIN=${plugin/slow-/long-} explain short "${count[@]}"
 LTTNG_UST_GETCPU_PLUGIN=${plugin/slow-/long-} LONG_GETCPU=1 explain long "${count[@]}"
 LTTNG_UST_GETCPU_PLUGIN=$plugin SLOW_NS=100 explain slow --parts profile
+save others explain gen-tp sha2 --parts profile
 
 report 'map(.duration_s) | max
 	| "explain basic: \(digits(3)) s at most (target: under 20): \(verdict(. < 20))"' whole.*.json
@@ -43,3 +43,9 @@ report 'map(100 * (([.average["1_cpus"] | to_entries[]
 report '.[0].details["1_cpus"].basic.profiles.tracing_enabled.functions[0]
 	| "top entry under a getcpu plug-in of 100 ns: \(.function), \(.ns_per_event | digits(3)) ns/event "
 	+ "(target: slow_getcpu): \(verdict(.function == "slow_getcpu"))"' slow.json
+report '.[0] | ("gen-tp", "sha2") as $name | .interval["1_cpus"]
+	| [.["\($name).tracing_enabled." + ("profile_", "") + "ns_per_event"]
+		| {mean: mean, half: ((.[1] - .[0]) / 2)} | .text = "\(.mean | digits(3)) ± \(.half | digits(2))"]
+	| (100 * (.[0].mean / .[1].mean - 1)) as $apart
+	| "the profile of \($name): \(.[0].text) against a cost of \(.[1].text) ns/event, \($apart | digits(2)) % "
+	+ "(target: within 10): \(verdict($apart | fabs <= 10))"' others.json

@@ -55,7 +55,9 @@ bool count_offered(struct app *app, const struct configuration *configuration, u
 		.filter = configuration->filter,
 		.env = configuration->env,
 	};
-	struct variant variant = { counting.name, VARIANT_KIND_TRACED, &counting, NULL };
+	struct variant variant = { .name = counting.name,
+				   .kind = VARIANT_KIND_TRACED,
+				   .configuration = &counting };
 	struct app bare = *app;
 	struct trace_summary trace;
 	struct app_usage usage;
@@ -73,12 +75,6 @@ bool count_offered(struct app *app, const struct configuration *configuration, u
 	app->longest_s = bare.longest_s;
 	*events = trace.events + trace.discarded_events;
 	return *events || configuration->filter || explain_no_event(app->program, error);
-}
-
-bool app_count_events(struct app *app, const struct configuration *configuration, uint64_t *events,
-		      GError **error)
-{
-	return count_offered(app, configuration, events, NULL, error);
 }
 
 /* Overwriting is what a snapshot session is for. It loses only what is too big for a sub-buffer. */
@@ -109,8 +105,7 @@ static bool count_trace(const struct variant *variant, double offered, bool exac
 	    !session_loss(variant->session, &loss, error))
 		return false;
 
-	/* Overwriting counts only packets, and a process may exit before its counts are collected.
-	 */
+	/* Overwriting counts only packets, and a process's counts may be gone with it. */
 	bool counter_exact = configuration->mode == SESSION_DISCARD && !configuration->per_pid;
 
 	if (counter_exact && !loss.discarded_events)

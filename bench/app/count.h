@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What became of a program's events. count.c also holds app_count_events(), of run.h. */
+/* What became of a program's events. */
 #pragma once
 
 #include "app/run.h"
@@ -17,6 +17,10 @@ struct event_count {
 bool count_session(const struct variant *variant, double offered, bool exact,
 		   struct event_count *count, GError **error);
 
-/* app_count_events(), which also hands over what a server's client printed. */
+/*
+ * Runs the program once more, without the wrapper, and counts exactly the events that it offers to
+ * a session of this configuration. None is an error, unless the configuration has a filter.
+ * `client_output` is as for app_run().
+ */
 bool count_offered(struct app *app, const struct configuration *configuration, uint64_t *events,
 		   GString *client_output, GError **error);

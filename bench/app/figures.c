@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "app/figures.h"
 
-#include <gsl/gsl_cdf.h>
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
+
+#include "results/statistics.h"
 
 #define DELTA_SUFFIX "_delta"
 #define POOR_SHARE 0.1
@@ -162,14 +162,12 @@ void figures_drop_overheads(const struct figures *figures)
 /* A trimmed mean would call a loss in one pass of five no loss at all. */
 static void use_plain_mean(struct series *series, double most)
 {
-	const double *passes = &g_array_index(series->passes, double, 0);
-	size_t count = series->passes->len;
-	double half_width = gsl_cdf_tdist_Pinv(0.975, (double)(count - 1)) *
-			    gsl_stats_sd(passes, 1, count) / sqrt((double)count);
+	struct estimate mean =
+		estimate_mean(&g_array_index(series->passes, double, 0), series->passes->len);
 
-	series->estimate = gsl_stats_mean(passes, 1, count);
-	series->low = fmax(series->estimate - half_width, 0);
-	series->high = fmin(series->estimate + half_width, most);
+	series->estimate = mean.value;
+	series->low = fmax(mean.value - mean.half_width, 0);
+	series->high = fmin(mean.value + mean.half_width, most);
 }
 
 /*

@@ -10,8 +10,7 @@ struct mean_run {
 	struct app_usage usage;
 	double consumer_cpu_s;
 	double *client_values; /* One for each of a server's metrics. */
-	/* Events that the program emits, or would if it were traced; and those that pass the
-	 * filter. */
+	/* Events that it emits, or would if traced; and those of them that pass the filter. */
 	double emitted, offered;
 	struct event_count count;
 };

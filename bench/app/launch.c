@@ -36,12 +36,13 @@ static GStrv make_arguments(const struct launch_request *request)
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_autofree char *stopwatch = path_of_helper("stopwatch");
 	const char *preload = g_environ_getenv((GStrv)request->command.env, "LD_PRELOAD") ?: "";
-	g_autofree char *setting = g_strconcat("LD_PRELOAD=", preload, NULL);
 
 	g_strv_builder_add_many(builder, stopwatch, request->wrapper ? "" : preload, NULL);
 	if (request->wrapper) {
 		g_strv_builder_addv(builder, (const char **)request->wrapper);
-		g_strv_builder_add_many(builder, "env", setting, NULL);
+		/* Not env(1), which takes a path with a "=" for a variable. */
+		g_strv_builder_add_many(builder, "/bin/sh", "-c",
+					"export LD_PRELOAD=\"$0\"; exec \"$@\"", preload, NULL);
 	}
 	g_strv_builder_addv(builder, (const char **)request->command.argv);
 	return g_strv_builder_end(builder);
@@ -138,21 +139,15 @@ static GArray *find_processes(const struct launch *launch)
 	return members;
 }
 
-static char *read_process_file(pid_t pid, const char *name)
-{
-	g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
-
-	return file_read_stripped(path);
-}
-
 static char *name_processes(const struct launch *launch)
 {
 	g_autoptr(GArray) processes = find_processes(launch);
 	GString *names = g_string_new(NULL);
 
 	for (guint i = 0; i < MIN(processes->len, NAMED_PROCESSES_MAX); i++) {
-		g_autofree char *name =
-			read_process_file(g_array_index(processes, pid_t, i), "comm");
+		g_autofree char *path =
+			g_strdup_printf("/proc/%d/comm", g_array_index(processes, pid_t, i));
+		g_autofree char *name = file_read_stripped(path);
 
 		g_string_append_printf(names, "%s%s", i ? ", " : "", name ?: "?");
 	}
@@ -270,16 +265,10 @@ struct app_usage launch_usage(const struct launch *launch)
 				   (double)report.peak_bytes };
 }
 
-/* Fields 16 and 17 of proc_pid_stat(5). The name, which may hold blanks, is field 2. */
 static double reaped_children_cpu_s(pid_t pid)
 {
-	g_autofree char *stat = read_process_file(pid, "stat");
-	const char *name_end = stat ? strrchr(stat, ')') : NULL;
-	g_auto(GStrv) fields = g_strsplit(name_end ?: "", " ", -1);
-
-	if (g_strv_length(fields) < 16)
-		return 0;
-	return (g_ascii_strtod(fields[14], NULL) + g_ascii_strtod(fields[15], NULL)) /
+	return (double)(proc_stat_field(MACHINE_ROOT, pid, STAT_CHILDREN_USER_TICKS) +
+			proc_stat_field(MACHINE_ROOT, pid, STAT_CHILDREN_SYSTEM_TICKS)) /
 	       (double)sysconf(_SC_CLK_TCK);
 }
 

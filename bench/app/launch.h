@@ -10,7 +10,7 @@ struct launch;
 struct launch_request {
 	struct command command;	    /* With an env, and no descriptor. */
 	const char *const *wrapper; /* Or NULL. The env's LD_PRELOAD is not applied to it. */
-	const char *role; /* "the program", for messages. Borrowed for the launch's life. */
+	const char *role;	    /* "the program", for messages. */
 	bool drop_stdout;
 	double idle_limit_s; /* To use no CPU time for this long is to hang. 0: never. */
 };

@@ -258,11 +258,11 @@ static bool measure(struct overhead *overhead, double budget_s, GError **error)
 	return true;
 }
 
-bool overhead_measure(struct app *app, const char *benchmark, GString *client_log, GError **error)
+bool overhead_measure(struct app *app, const char *benchmark, double budget_s, GString *client_log,
+		      GError **error)
 {
 	AUTO(lineup) lineup = lineup_create(app->bench->plan);
 	g_autofree struct mean_run *runs = g_new0(struct mean_run, lineup->count);
-	double budget_s = overhead_budget_s(app->bench->plan);
 	struct overhead overhead = {
 		.subject = { .ops = &ops,
 			     .bench = app->bench,
@@ -280,7 +280,7 @@ bool overhead_measure(struct app *app, const char *benchmark, GString *client_lo
 		.pass_s = budget_s / PASSES_AIMED_AT,
 	};
 	size_t values = count_client_metrics(&overhead);
-	g_autofree double *client_values = g_new(double, lineup->count *values + 1);
+	g_autofree double *client_values = g_new(double, (lineup->count * values) + 1);
 
 	for (size_t i = 0; i < lineup->count; i++)
 		runs[i].client_values = client_values + i * values;

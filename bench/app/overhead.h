@@ -7,6 +7,6 @@
 /* The plan's --time, or else a default that suits whole runs. */
 double overhead_budget_s(const struct plan *plan);
 
-/* Measures into the results. `client_log` gets every output of a server's client, even on failure.
- */
-bool overhead_measure(struct app *app, const char *benchmark, GString *client_log, GError **error);
+/* Measures into the results. For a server, `client_log` gets every output of its client. */
+bool overhead_measure(struct app *app, const char *benchmark, double budget_s, GString *client_log,
+		      GError **error);

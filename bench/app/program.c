@@ -8,6 +8,7 @@
 #include "lttng/confine.h"
 #include "suite/server.h"
 
+#define BENCHMARK "app"
 #define DEFAULT_LIMIT_S 900
 #define DEFAULT_IDLE_LIMIT_S 60
 #define HELPER_NAMES "libc, pthread, functions, functions-fast, dl, fd"
@@ -23,9 +24,9 @@ static const char *const helpers[][2] = {
 	{ "fd", UST_HELPER("fd") },
 };
 
-GOptionEntry *program_option_entries(struct program_options *options)
+void program_options_declare(struct program_options *options, GArray *entries)
 {
-	const GOptionEntry entries[] = {
+	const GOptionEntry own[] = {
 		{ "events", 0, 0, G_OPTION_ARG_FILENAME, &options->events,
 		  "Events to record, with commas between patterns (default: *)", "GLOB" },
 		{ "preload", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->preloads,
@@ -34,10 +35,9 @@ GOptionEntry *program_option_entries(struct program_options *options)
 		  "The program as built without tracepoints", "CMD" },
 		{ "no-fork-helper", 0, 0, G_OPTION_ARG_NONE, &options->no_fork_helper,
 		  "Let traced processes fork without LTTng's fork helper", NULL },
-		G_OPTION_ENTRY_NULL,
 	};
 
-	return g_memdup2(entries, sizeof(entries));
+	g_array_append_vals(entries, own, G_N_ELEMENTS(own));
 }
 
 void program_options_clear(struct program_options *options)
@@ -140,10 +140,9 @@ static bool set_baseline(struct app_program *program, const char *text, GError *
 }
 
 struct app_program *app_program_create(const struct program_options *options, char *const *command,
-				       const struct plan *plan, bool timeout_given, GError **error)
+				       const struct plan *plan, GError **error)
 {
 	AUTO(app_program) program = g_new0(struct app_program, 1);
-	AUTO(plan) defaults = plan_create();
 
 	if (!*command == !plan->server) {
 		error_usage(error,
@@ -156,9 +155,8 @@ struct app_program *app_program_create(const struct program_options *options, ch
 	program->fork_helper = !options->no_fork_helper;
 	program->outside_env = g_get_environ();
 	/* The default timeout suits a daemon's answer, not a program's whole run. */
-	program->limit_given = timeout_given || plan->timeout_s != defaults->timeout_s;
-	program->limit_s = program->limit_given ? plan->timeout_s : DEFAULT_LIMIT_S;
-	program->idle_limit_s = program->limit_given ? 0 : DEFAULT_IDLE_LIMIT_S;
+	program->limit_s = plan->timeout_given ? plan->timeout_s : DEFAULT_LIMIT_S;
+	program->idle_limit_s = plan->timeout_given ? 0 : DEFAULT_IDLE_LIMIT_S;
 	if (!set_events(program, options->events, error) ||
 	    !set_libraries(program, options->preloads, error) ||
 	    !set_baseline(program, options->baseline_command, error))
@@ -187,7 +185,7 @@ static json_t *texts_to_json(GStrv texts)
 	return array;
 }
 
-void program_describe(const struct app_program *program, struct results *results)
+static void describe(const struct app_program *program, struct results *results)
 {
 	json_object_set_new(
 		results->about, "app",
@@ -197,15 +195,37 @@ void program_describe(const struct app_program *program, struct results *results
 			  texts_to_json(program->libraries), "fork_helper", program->fork_helper));
 }
 
-bool program_default_cpus(struct plan *plan, GError **error)
+static char *name_benchmark(const struct server *server, guint index)
 {
-	if (plan->cpu_counts->len || plan->all_cpu_counts)
-		return true;
+	if (!server || server->loads->len == 1)
+		return g_strdup(BENCHMARK);
+	return g_strconcat(BENCHMARK "-", ((struct load *)server->loads->pdata[index])->name, NULL);
+}
+
+const struct load *program_find_load(const struct app_program *program, const char *benchmark)
+{
+	for (guint i = 0; program->server && i < program->server->loads->len; i++) {
+		g_autofree char *name = name_benchmark(program->server, i);
+
+		if (g_str_equal(name, benchmark))
+			return program->server->loads->pdata[i];
+	}
+	return NULL;
+}
+
+bool program_enlist(const struct app_program *program, struct plan *plan, struct results *results,
+		    GError **error)
+{
+	g_ptr_array_set_size(plan->benchmarks, 0);
+	for (guint i = 0; i < (program->server ? program->server->loads->len : 1); i++)
+		g_ptr_array_add(plan->benchmarks, name_benchmark(program->server, i));
+	plan->benchmarks_named = true;
+	describe(program, results);
 
 	g_autoptr(GArray) allowed = cpu_list_allowed(0, error);
 
 	if (allowed)
-		g_array_append_val(plan->cpu_counts, allowed->len);
+		plan_default_cpus(plan, allowed->len);
 	return allowed != NULL;
 }
 

@@ -76,7 +76,7 @@ static double find_limit_s(const struct app *app, const struct variant *variant)
 	bool may_crawl = app->wrapper ||
 			 (variant->configuration && variant->configuration->blocking_timeout_us);
 
-	if (program->limit_given || app->longest_s <= 0 || may_crawl)
+	if (app->bench->plan->timeout_given || app->longest_s <= 0 || may_crawl)
 		return program->limit_s;
 	return fmin(ceil(app->bench->plan->timeout_s + SLOWDOWN_MAX * app->longest_s),
 		    fmax(program->limit_s, 4 * app->longest_s));

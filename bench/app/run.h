@@ -7,15 +7,12 @@
 
 #include "app/program.h"
 
-struct load;
-
 /* What is run, and where. Everything in it is borrowed. */
 struct app {
 	const struct app_program *program;
 	struct workbench *bench;
 	const struct load *load; /* For a server; else NULL. */
-	/* A command such as "perf record --" to run the program under, or NULL. It is not traced.
-	 */
+	/* A command to run the program under, such as valgrind, or NULL. It is not traced. */
 	const char *const *wrapper;
 	double longest_s; /* Kept by app_run(): the longest run so far. */
 };
@@ -42,10 +39,3 @@ bool app_open_sized(const struct app *app, struct variant *variant, uint64_t tra
  */
 bool app_run(struct app *app, const struct variant *variant, struct app_usage *usage,
 	     GString *client_output, GError **error);
-
-/*
- * Runs the program once more, without the wrapper, and counts exactly the events that it offers to
- * a session of this configuration. None is an error, unless the configuration has a filter.
- */
-bool app_count_events(struct app *app, const struct configuration *configuration, uint64_t *events,
-		      GError **error);

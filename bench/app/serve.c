@@ -53,8 +53,7 @@ static struct launch *start_outside(const struct app *app, const char *role, GSt
 		error);
 }
 
-/* If not, `why` says so; with ERROR_FAILED if that may change. `server` is NULL before its start.
- */
+/* If not, `why` is set: ERROR_FAILED if that may change. `server` is NULL before its start. */
 static bool is_ready(const struct app *app, const struct launch *server, GError **why)
 {
 	const struct readiness *ready = &app->program->server->ready;

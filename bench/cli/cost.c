@@ -1,40 +1,38 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/campaign.h"
 
-#include <stdio.h>
-
 #include "provider/pricing.h"
 
 #define RATE_MAX 1e12
 
 struct cost {
 	struct campaign campaign;
-	const struct provider_options *options;
+	struct provider_options provider_options;
 	double rate; /* Events per second; 0 if none was given. */
 	struct provider *provider;
-	struct pricing *pricing;
+	struct pricing pricing;
 };
 
 static bool prepare(struct campaign *campaign, GError **error)
 {
 	struct cost *cost = (struct cost *)campaign;
-	const char *path = campaign->options->operands[0];
 
-	fprintf(stderr, "Compiling %s\n", path);
-	cost->provider = provider_build(path, cost->options, campaign->plan, error);
+	cost->provider = provider_enlist(campaign->options->operands[0], &cost->provider_options,
+					 campaign->plan, campaign->results, error);
 	if (!cost->provider)
 		return false;
-	fprintf(stderr, "Compiled with %s\n", cost->provider->command);
-	cost->pricing =
-		pricing_create(cost->provider, cost->rate, campaign->plan, campaign->results);
-	campaign->benchmark_s = pricing_budget_s(cost->pricing);
+	pricing_init(&cost->pricing, campaign->plan, cost->rate, campaign->results);
+	campaign->benchmark_s = cost->pricing.budget_s;
 	return true;
 }
 
 static bool measure(struct campaign *campaign, struct workbench *bench, const char *benchmark,
 		    GError **error)
 {
-	return pricing_measure(((struct cost *)campaign)->pricing, bench, benchmark, error);
+	struct cost *cost = (struct cost *)campaign;
+
+	return pricing_measure(&cost->pricing, bench, provider_find(cost->provider, benchmark),
+			       error);
 }
 
 static void conclude(struct campaign *campaign)
@@ -66,36 +64,40 @@ static bool check_options(const struct measuring_options *options, GError **erro
 		       "give one provider header or .tp file (see \"lttng-bench cost --help\")");
 }
 
-static enum exit_status run(char **arguments, GError **error)
+static enum exit_status parse_and_run(struct cost *cost, char **arguments, GError **error)
 {
 	static const struct campaign_ops ops = { prepare, measure, conclude };
-	AUTO_PROVIDER_OPTIONS provider_options = { 0 };
 	g_autofree char *rate = NULL;
 	const GOptionEntry own[] = {
-		PROVIDER_OPTION_ENTRIES(provider_options),
 		{ "rate", 0, 0, G_OPTION_ARG_FILENAME, &rate,
 		  "Add the share of a CPU and the trace bandwidth at this rate",
 		  "EVENTS_PER_SECOND" },
-		G_OPTION_ENTRY_NULL,
 	};
+	g_autoptr(GArray) entries = g_array_new(true, true, sizeof(GOptionEntry));
+
+	provider_options_declare(&cost->provider_options, entries);
+	g_array_append_vals(entries, own, G_N_ELEMENTS(own));
+
+	AUTO(measuring_options) options = measuring_options_parse(
+		&cost_subcommand, arguments, (const GOptionEntry *)entries->data, error);
+
+	if (!options || !check_options(options, error) || !parse_rate(rate, &cost->rate, error))
+		return EXIT_STATUS_USAGE;
+
+	AUTO(plan) plan = measuring_options_plan(options, error);
+
+	cost->campaign = (struct campaign){ .ops = &ops, .options = options, .plan = plan };
+	return plan ? campaign_run(&cost->campaign, error) : EXIT_STATUS_USAGE;
+}
+
+static enum exit_status run(char **arguments, GError **error)
+{
+	struct cost cost = { 0 };
 	g_auto(GStrv) words = provider_options_split(arguments);
-	AUTO(measuring_options) options =
-		measuring_options_parse(&cost_subcommand, words, own, error);
-	struct cost cost = { .campaign = { .ops = &ops, .options = options },
-			     .options = &provider_options };
+	enum exit_status status = parse_and_run(&cost, words, error);
 
-	if (!options || !check_options(options, error) || !parse_rate(rate, &cost.rate, error))
-		return EXIT_STATUS_USAGE;
-
-	AUTO(plan) plan = cost.campaign.plan = measuring_options_plan(options, error);
-
-	if (!plan)
-		return EXIT_STATUS_USAGE;
-
-	enum exit_status status = campaign_run(&cost.campaign, error);
-
-	pricing_destroy(cost.pricing);
 	provider_destroy(cost.provider);
+	provider_options_clear(&cost.provider_options);
 	return status;
 }
 

@@ -1,29 +1,31 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/campaign.h"
 
-#include <stdio.h>
-
 #include "app/overhead.h"
 #include "explain/counters.h"
 #include "explain/explanation.h"
 #include "kmod-driver/kernel.h"
 #include "measure/trial.h"
 #include "measure/ust-emitter.h"
-#include "provider/pricing.h"
+#include "provider/events.h"
 #include "suite/suite.h"
 
-#define PROGRAM_BENCHMARK "app"
 #define SEE_HELP " (see \"lttng-bench explain --help\")"
 
 struct explain {
 	struct campaign campaign;
 	struct explanation explanation;
 	struct provider_options provider_options;
+	const char *provider_path;
 	struct provider *provider;
-	struct pricing *pricing;
 	struct program_options program_options;
 	struct app_program *program;
 };
+
+static double cost_budget_s(const struct explain *explain)
+{
+	return explanation_cost_budget_s(&explain->explanation, explain->campaign.plan);
+}
 
 static bool explain_loop(const struct explain *explain, struct workbench *bench,
 			 const struct benchmark *benchmark, GError **error)
@@ -45,18 +47,15 @@ static bool add_code_size(struct workbench *bench, const struct benchmark *bench
 	return true;
 }
 
-static bool measure_built_in(struct campaign *campaign, struct workbench *bench, const char *name,
-			     GError **error)
+static bool measure_built_in(const struct explain *explain, struct workbench *bench,
+			     const char *name, GError **error)
 {
-	const struct explain *explain = (struct explain *)campaign;
 	const struct benchmark *benchmark = catalog_find(name);
 	bool kernel = benchmark->kind == BENCHMARK_KERNEL;
 	bool loop = !kernel && benchmark->kind != BENCHMARK_STARTUP;
 	struct emitter *emitter = kernel ? kernel_emitter_create(bench->cpus, bench->cpu_count)
 					 : ust_emitter_create(bench, benchmark);
-	bool ok = trial_measure(bench, benchmark, emitter,
-				explanation_cost_budget_s(&explain->explanation, bench->plan), true,
-				error);
+	bool ok = trial_measure(bench, benchmark, emitter, cost_budget_s(explain), true, error);
 
 	emitter->ops->destroy(emitter);
 	if (!loop)
@@ -85,58 +84,31 @@ static bool choose_built_ins(struct campaign *campaign, GError **error)
 		return error_usage(
 			error,
 			"name a benchmark, such as basic; a provider; or a command after --" SEE_HELP);
-	for (guint i = 0; i < plan->benchmarks->len; i++)
-		campaign->kernel |=
-			catalog_find(plan->benchmarks->pdata[i])->kind == BENCHMARK_KERNEL;
-	if (!plan->cpu_counts->len && !plan->all_cpu_counts)
-		g_array_append_val(plan->cpu_counts, (unsigned int){ 1 });
+	plan_default_cpus(plan, 1);
 	return true;
 }
 
-static bool prepare_provider(struct campaign *campaign, GError **error)
-{
-	struct explain *explain = (struct explain *)campaign;
-	const char *path = campaign->options->operands[0];
-
-	fprintf(stderr, "Compiling %s\n", path);
-	explain->provider = provider_build(path, &explain->provider_options, campaign->plan, error);
-	if (explain->provider)
-		explain->pricing =
-			pricing_create(explain->provider, 0, campaign->plan, campaign->results);
-	return explain->provider != NULL;
-}
-
-static bool measure_event(struct campaign *campaign, struct workbench *bench, const char *name,
+static bool measure_event(const struct explain *explain, struct workbench *bench, const char *name,
 			  GError **error)
 {
-	const struct explain *explain = (struct explain *)campaign;
-	struct provider_event **event = (struct provider_event **)explain->provider->events->pdata;
+	struct provider_event *event = provider_find(explain->provider, name);
 
-	while (!g_str_equal((*event)->benchmark.name, name))
-		event++;
-	return pricing_measure(explain->pricing, bench, name, error) &&
-	       explain_loop(explain, bench, &(*event)->benchmark, error);
+	if (!provider_event_measure(event, bench, cost_budget_s(explain), error))
+		return false;
+	if (explain->explanation.wanted[EXPLAIN_SIZE])
+		code_size_record(&event->code_size, bench->results, bench->cpu_count, name);
+	return explain_loop(explain, bench, &event->benchmark, error);
 }
 
-static bool prepare_program(struct campaign *campaign, GError **error)
-{
-	struct plan *plan = campaign->plan;
-
-	g_ptr_array_set_size(plan->benchmarks, 0);
-	g_ptr_array_add(plan->benchmarks, g_strdup(PROGRAM_BENCHMARK));
-	plan->benchmarks_named = true;
-	program_describe(((struct explain *)campaign)->program, campaign->results);
-	return program_default_cpus(plan, error);
-}
-
-static void add_program_size(struct workbench *bench, const struct app_program *program)
+static void add_program_size(struct workbench *bench, const char *name,
+			     const struct app_program *program)
 {
 	g_autofree char *path = g_find_program_in_path(program->command[0]);
 	g_autoptr(GError) cause = NULL;
 	AUTO(code_map) map = code_map_read(path ?: program->command[0], &cause);
 	struct code_size size = map ? code_map_means(map) : (struct code_size){ 0 };
 
-	code_size_record(&size, bench->results, bench->cpu_count, PROGRAM_BENCHMARK);
+	code_size_record(&size, bench->results, bench->cpu_count, name);
 	results_warn(bench->results,
 		     "left out %s: %s (give the provider's header to \"lttng-bench explain\")",
 		     size.probe_bytes ? "call_site_bytes" : "the code size",
@@ -145,19 +117,19 @@ static void add_program_size(struct workbench *bench, const struct app_program *
 					: "the program's own file holds no probe");
 }
 
-static bool measure_program(struct campaign *campaign, struct workbench *bench, const char *name,
-			    GError **error)
+static bool measure_program(const struct explain *explain, struct workbench *bench,
+			    const char *name, GError **error)
 {
-	const struct explain *explain = (struct explain *)campaign;
 	struct app app = { .program = explain->program, .bench = bench };
 	AUTO(specimen) specimen = NULL;
 
-	if (!overhead_measure(&app, name, NULL, error) ||
+	if ((explain->explanation.wanted[EXPLAIN_COST] &&
+	     !overhead_measure(&app, name, cost_budget_s(explain), NULL, error)) ||
 	    !(specimen = program_specimen_create(bench, name, explain->program, error)) ||
-	    !explanation_add(&explain->explanation, specimen, campaign->output, error))
+	    !explanation_add(&explain->explanation, specimen, explain->campaign.output, error))
 		return false;
 	if (explain->explanation.wanted[EXPLAIN_SIZE])
-		add_program_size(bench, explain->program);
+		add_program_size(bench, name, explain->program);
 	return true;
 }
 
@@ -170,8 +142,35 @@ static bool choose_program(struct explain *explain, GError **error)
 			error, "explain takes a command that ends by itself, not a suite's server");
 	explain->campaign.no_namespaces = true;
 	explain->program = app_program_create(&explain->program_options, options->operands,
-					      explain->campaign.plan, options->timeout, error);
+					      explain->campaign.plan, error);
 	return explain->program != NULL;
+}
+
+static bool prepare(struct campaign *campaign, GError **error)
+{
+	struct explain *explain = (struct explain *)campaign;
+
+	/* Those so far are of what disturbs timing. */
+	if (!explain->explanation.wanted[EXPLAIN_COST])
+		g_ptr_array_set_size(campaign->results->warnings, 0);
+	if (explain->program)
+		return program_enlist(explain->program, campaign->plan, campaign->results, error);
+	if (!explain->provider_path)
+		return true;
+	explain->provider = provider_enlist(explain->provider_path, &explain->provider_options,
+					    campaign->plan, campaign->results, error);
+	return explain->provider != NULL;
+}
+
+static bool measure(struct campaign *campaign, struct workbench *bench, const char *name,
+		    GError **error)
+{
+	const struct explain *explain = (struct explain *)campaign;
+
+	if (explain->program)
+		return measure_program(explain, bench, name, error);
+	return explain->provider ? measure_event(explain, bench, name, error)
+				 : measure_built_in(explain, bench, name, error);
 }
 
 static void conclude(struct campaign *campaign)
@@ -202,14 +201,6 @@ static bool has_program_options(const struct program_options *options)
 
 static bool choose_subject(struct explain *explain, char **arguments, GError **error)
 {
-	static const struct campaign_ops built_in_ops = { .measure = measure_built_in,
-							  .conclude = conclude };
-	static const struct campaign_ops provider_ops = { .prepare = prepare_provider,
-							  .measure = measure_event,
-							  .conclude = conclude };
-	static const struct campaign_ops program_ops = { .prepare = prepare_program,
-							 .measure = measure_program,
-							 .conclude = conclude };
 	struct campaign *campaign = &explain->campaign;
 	char **operands = campaign->options->operands;
 	int count = (int)g_strv_length(operands), command = count_command(arguments);
@@ -232,7 +223,7 @@ static bool choose_subject(struct explain *explain, char **arguments, GError **e
 		return error_usage(
 			error,
 			"--events, --preload, --baseline-command and --no-fork-helper are for a command after --");
-	campaign->ops = command >= 0 ? &program_ops : provider ? &provider_ops : &built_in_ops;
+	explain->provider_path = provider ? operands[0] : NULL;
 	campaign->benchmark_s = explanation_budget_s(campaign->plan);
 	return command >= 0 ? choose_program(explain, error)
 			    : provider || choose_built_ins(campaign, error);
@@ -240,26 +231,25 @@ static bool choose_subject(struct explain *explain, char **arguments, GError **e
 
 static enum exit_status parse_and_run(struct explain *explain, char **arguments, GError **error)
 {
+	static const struct campaign_ops ops = { prepare, measure, conclude };
 	g_autofree char *parts = NULL, *order = NULL;
 	const GOptionEntry own[] = {
 		{ "parts", 0, 0, G_OPTION_ARG_FILENAME, &parts,
 		  "Only some of cost,counters,instructions,profile,size", "LIST" },
 		{ "order", 0, 0, G_OPTION_ARG_FILENAME, &order,
 		  "Sort the order file by first-call (default) or frequency", "ORDER" },
-		PROVIDER_OPTION_ENTRIES(explain->provider_options),
 	};
-	g_autofree GOptionEntry *for_program = program_option_entries(&explain->program_options);
 	g_autoptr(GArray) entries = g_array_new(true, true, sizeof(GOptionEntry));
 
 	g_array_append_vals(entries, own, G_N_ELEMENTS(own));
-	for (const GOptionEntry *entry = for_program; entry->long_name; entry++)
-		g_array_append_vals(entries, entry, 1);
+	provider_options_declare(&explain->provider_options, entries);
+	program_options_declare(&explain->program_options, entries);
 
 	AUTO(measuring_options) options = measuring_options_parse(
 		&explain_subcommand, arguments, (const GOptionEntry *)entries->data, error);
 	AUTO(plan) plan = options ? measuring_options_plan(options, error) : NULL;
 
-	explain->campaign = (struct campaign){ .options = options, .plan = plan };
+	explain->campaign = (struct campaign){ .ops = &ops, .options = options, .plan = plan };
 	if (!plan || !explanation_init(&explain->explanation, plan, parts, order, error) ||
 	    !counters_check(plan, error) || !choose_subject(explain, arguments, error))
 		return EXIT_STATUS_USAGE;
@@ -272,7 +262,7 @@ static enum exit_status run(char **arguments, GError **error)
 	g_auto(GStrv) words = provider_options_split(arguments);
 	enum exit_status status = parse_and_run(&explain, words, error);
 
-	pricing_destroy(explain.pricing);
+	explanation_clear(&explain.explanation);
 	provider_destroy(explain.provider);
 	provider_options_clear(&explain.provider_options);
 	app_program_destroy(explain.program);

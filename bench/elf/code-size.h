@@ -20,8 +20,7 @@ struct code_map *code_map_read(const char *path, GError **error);
 void code_map_destroy(struct code_map *map);
 DEFINE_AUTO(code_map, code_map_destroy);
 
-/* Each is 0 if the file has no such function. An event's class is itself, unless it is an instance.
- */
+/* Each is 0 if the file has no such function. An event that is no instance is its own class. */
 uint64_t code_map_function(const struct code_map *map, const char *name);
 uint64_t code_map_probe(const struct code_map *map, const char *provider, const char *event_class);
 uint64_t code_map_provider(const struct code_map *map, const char *provider);

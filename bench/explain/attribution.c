@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "explain/attribution.h"
 
-#include "explain/callgrind.h"
+#include "explain/object-file.h"
 
 const char *const part_names[PART_COUNT] = {
 	[PART_PROBE] = "probe",	  [PART_RING_BUFFER] = "ring buffer", [PART_CLOCK] = "clock",

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "explain/callgrind.h"
 #include "explain/flame.h"
+#include "explain/object-file.h"
 #include "reporters/format.h"
 #include "results/statistics.h"
 
@@ -61,21 +61,22 @@ void breakdown_destroy(struct breakdown *breakdown)
 }
 
 /* The same from one version of a library to the next, and for the two builds of a program. */
-static char *library_name(const char *object)
+static char *label_library(const char *object)
 {
-	g_autofree char *name = g_path_get_basename(object);
-	char *suffix = strstr(name, ".so");
+	return object_library_name(object) ?: g_strdup(*object == '[' ? object : "program");
+}
 
-	if (suffix)
-		*suffix = '\0';
-	name[MIN(strlen(name), LIBRARY_NAME_MAX)] = '\0';
-	return exhibit_name(suffix || *name == '[' ? name : "program");
+static char *name_library_metric(const char *label)
+{
+	g_autofree char *start = g_strndup(label, LIBRARY_NAME_MAX), *name = exhibit_name(start);
+
+	return g_strdup_printf("profile_in_%s_ns_per_event", name);
 }
 
 void breakdown_add(struct breakdown *breakdown, size_t pass, const GArray *frames, enum part part,
 		   struct frame owner, double ns)
 {
-	g_autofree char *library = library_name(owner.object);
+	g_autofree char *library = label_library(owner.object);
 	g_autofree char *part_name = exhibit_name(part_names[part]);
 	g_autoptr(GArray) whole = g_array_new(false, false, sizeof(owner));
 
@@ -91,7 +92,7 @@ void breakdown_add(struct breakdown *breakdown, size_t pass, const GArray *frame
 	} places[] = {
 		{ breakdown->total, g_strdup("profile_ns_per_event") },
 		{ breakdown->parts, g_strdup_printf("profile_%s_ns_per_event", part_name) },
-		{ breakdown->libraries, g_strdup_printf("profile_in_%s_ns_per_event", library) },
+		{ breakdown->libraries, name_library_metric(library) },
 		{ breakdown->functions,
 		  g_strdup_printf("%d %s %s", part, owner.function, owner.object) },
 	};
@@ -105,6 +106,8 @@ void breakdown_add(struct breakdown *breakdown, size_t pass, const GArray *frame
 			entry->part = part;
 			entry->owner = owner;
 			entry->key = key;
+			if (places[i].tally == breakdown->libraries)
+				exhibit_label(breakdown->specimen, key, library);
 			g_hash_table_insert(places[i].tally, g_steal_pointer(&key), entry);
 		}
 		entry->ns[pass] += ns;
@@ -204,12 +207,12 @@ static void check_total(const struct breakdown *breakdown, const struct entry *t
 	    fabs(total->estimate.value - cost->estimate) > MISMATCH_SHARE * fabs(cost->estimate))
 		results_warn(
 			bench->results,
-			"the profile of %s, %s adds up to %.0f ± %.0f ns/event, but the cost is %.0f: take it as a rough guide (a quieter machine or a longer --time may help)",
+			"the profile of %s, %s adds up to %.0f ± %.0f ns/event, but the cost is %.0f ± %.0f: take it as a rough guide (a quieter machine or a longer --time may help)",
 			breakdown->specimen->name, variant, total->estimate.value,
-			total->estimate.half_width, cost->estimate);
+			total->estimate.half_width, cost->estimate, cost->high - cost->estimate);
 }
 
-bool breakdown_exhibit(struct breakdown *breakdown, struct output *output, GError **error)
+bool breakdown_exhibit(struct breakdown *breakdown, GError **error)
 {
 	const struct specimen *specimen = breakdown->specimen;
 	const char *variant = specimen->lineup->variants[breakdown->variant].name;
@@ -228,7 +231,7 @@ bool breakdown_exhibit(struct breakdown *breakdown, struct output *output, GErro
 	check_total(breakdown, total->pdata[0]);
 	flame_write_folded(breakdown->flame, folded);
 	flame_write_svg(breakdown->flame, title, svg);
-	return exhibit_save(specimen, output, breakdown->variant, "folded", folded->str,
-			    folded->len, error) &&
-	       exhibit_save(specimen, output, breakdown->variant, "svg", svg->str, svg->len, error);
+	return exhibit_save(specimen, breakdown->variant, "folded", folded->str, folded->len,
+			    error) &&
+	       exhibit_save(specimen, breakdown->variant, "svg", svg->str, svg->len, error);
 }

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A traced variant's samples, less the baseline's, added up by part, library, function and stack.
- */
+/* A traced variant's samples, less the baseline's, by part, library, function and stack. */
 #pragma once
 
 #include "explain/attribution.h"
@@ -17,4 +16,4 @@ void breakdown_add(struct breakdown *breakdown, size_t pass, const GArray *frame
 		   struct frame owner, double ns);
 
 /* Adds the metrics and the table, and saves the folded stacks and the flame graph. */
-bool breakdown_exhibit(struct breakdown *breakdown, struct output *output, GError **error);
+bool breakdown_exhibit(struct breakdown *breakdown, GError **error);

@@ -2,10 +2,10 @@
 #include "explain/callgrind.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+#include <unistd.h>
 
-#include "base/auto.h"
 #include "base/intern.h"
+#include "explain/object-file.h"
 
 struct parser {
 	GHashTable *execution;
@@ -49,11 +49,6 @@ GStrv callgrind_command(const char *folder, const char *region)
 	return g_strv_builder_end(argv);
 }
 
-bool function_is_named(const char *name)
-{
-	return !g_str_has_prefix(name, "0x");
-}
-
 /* Reads "(12) name" or "(12)". */
 static const char *read_name(GHashTable *known, const char *text, uint64_t *number)
 {
@@ -77,9 +72,9 @@ static struct executed_function *read_function(struct parser *parser, const char
 		named ? g_strndup(written, strcspn(written, "@"))
 		      : g_strdup_printf("0x%" PRIx64,
 					(uint64_t)g_ascii_strtoull(written, NULL, 16));
+	g_autofree char *library = object_library_name(object);
 	/* The baseline is another program, and shares only its libraries. */
-	g_autofree char *key =
-		g_strconcat(named && !strstr(object, ".so") ? "" : object, " ", name, NULL);
+	g_autofree char *key = g_strconcat(named && !library ? "" : object, " ", name, NULL);
 	struct executed_function *function = g_hash_table_lookup(parser->execution, key);
 
 	if (!function) {

@@ -34,5 +34,3 @@ bool execution_add_dump(GHashTable *execution, char *text, GError **error);
 
 /* Adds the folder's dumps, unless `execution` is NULL, and removes them. */
 bool execution_take_dumps(GHashTable *execution, const char *folder, GError **error);
-
-bool function_is_named(const char *name);

@@ -6,9 +6,7 @@
 
 #include "base/auto.h"
 
-/* An instruction is of the last kind that fits it: a locked add is atomic, an add to memory a
- * store.
- */
+/* An instruction is of the last kind that fits: a locked add is atomic, not a store. */
 enum instruction_kind {
 	INSTRUCTION_OTHER,
 	INSTRUCTION_LOAD,

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "explain/exhibit.h"
 
+#include "base/intern.h"
 #include "base/paths.h"
+#include "reporters/output.h"
 
 static json_t *details_of(const struct specimen *specimen)
 {
@@ -38,6 +40,11 @@ char *exhibit_name(const char *text)
 	return g_string_free(name, false);
 }
 
+void exhibit_label(const struct specimen *specimen, const char *metric, const char *label)
+{
+	json_object_set_new(json_member(details_of(specimen), "labels"), metric, json_text(label));
+}
+
 json_t *exhibit_details(const struct specimen *specimen, const char *topic, size_t variant)
 {
 	return json_member(json_member(details_of(specimen), topic),
@@ -69,15 +76,15 @@ void exhibit_row(json_t *rows, ...)
 	json_array_append_new(rows, row);
 }
 
-bool exhibit_save(const struct specimen *specimen, struct output *output, size_t variant,
-		  const char *suffix, const void *data, size_t size, GError **error)
+bool exhibit_save(const struct specimen *specimen, size_t variant, const char *suffix,
+		  const void *data, size_t size, GError **error)
 {
 	bool whole = variant == LINEUP_BASELINE;
 	g_autofree char *name = g_strdup_printf(
 		"%u_cpus.%s.%s%s%s", specimen->bench->cpu_count, specimen->name,
 		whole ? "" : specimen->lineup->variants[variant].name, whole ? "" : ".", suffix);
 
-	if (!output_write_file(output, name, data, size, error))
+	if (!output_write_file(specimen->output, name, data, size, error))
 		return false;
 	append_detail(specimen, "files", json_string(name));
 	return true;
@@ -96,31 +103,20 @@ bool exhibit_leave_out(struct results *results, const char *part, GError *cause,
 
 void exhibit_lacks_symbols(const struct specimen *specimen, const char *object)
 {
-	if (*object != '/')
-		return;
-	results_warn(
-		specimen->bench->results,
-		"%s is stripped, so its functions are known by address only and are missing from the order file (install its debug symbols, such as the package's -dbgsym or -debuginfo, or use an unstripped build)",
-		object);
+	g_autofree char *name = g_path_get_basename(object);
+
+	if (*object == '/' && !g_ptr_array_find(specimen->stripped, intern(name), NULL))
+		g_ptr_array_add(specimen->stripped, (char *)intern(name));
 }
 
 char *exhibit_prepare_tool(const char *program, const char *package, GError **error)
 {
 	g_autofree char *found = g_find_program_in_path(program);
 
-	if (!found) {
-		error_unavailable(error, "%s is not in PATH (install %s)", program, package);
-		return NULL;
-	}
-
-	const char *scratch = scratch_folder(error);
-	g_autofree char *folder = scratch ? g_build_filename(scratch, "tool-XXXXXX", NULL) : NULL;
-
-	if (folder && !g_mkdtemp(folder)) {
-		error_errno(error, "cannot create a folder in %s", scratch);
-		return NULL;
-	}
-	return g_steal_pointer(&folder);
+	if (found)
+		return scratch_subfolder(program, error);
+	error_unavailable(error, "%s is not in PATH (install %s)", program, package);
+	return NULL;
 }
 
 void exhibit_widen(struct series *series, double half_width)

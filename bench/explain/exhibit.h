@@ -3,7 +3,6 @@
 #pragma once
 
 #include "explain/specimen.h"
-#include "reporters/output.h"
 
 /* Declares the metric, and finds or adds that variant's series of it. */
 struct series *exhibit_series(const struct specimen *specimen, size_t variant,
@@ -11,6 +10,9 @@ struct series *exhibit_series(const struct specimen *specimen, size_t variant,
 
 /* `text` in lower case, with '_' for each run of other than letters and digits. Caller frees. */
 char *exhibit_name(const char *text);
+
+/* What tables call a metric whose name had to lose its punctuation. */
+void exhibit_label(const struct specimen *specimen, const char *metric, const char *label);
 
 /* The object in the details under `topic`, then under the variant's name. Borrowed. */
 json_t *exhibit_details(const struct specimen *specimen, const char *topic, size_t variant);
@@ -21,13 +23,13 @@ json_t *exhibit_table(const struct specimen *specimen, size_t variant, const cha
 void exhibit_row(json_t *rows, ...) G_GNUC_NULL_TERMINATED;
 
 /* Saves <N>_cpus.<benchmark>.<variant>.<suffix>; the baseline stands for the whole benchmark. */
-bool exhibit_save(const struct specimen *specimen, struct output *output, size_t variant,
-		  const char *suffix, const void *data, size_t size, GError **error);
+bool exhibit_save(const struct specimen *specimen, size_t variant, const char *suffix,
+		  const void *data, size_t size, GError **error);
 
 /* Takes `cause`. ERROR_UNAVAILABLE becomes a warning, and true; any other goes to `error`. */
 bool exhibit_leave_out(struct results *results, const char *part, GError *cause, GError **error);
 
-/* Warns that an object's functions are known by address only. */
+/* Notes, for one warning at the end, that an object's functions are known by address only. */
 void exhibit_lacks_symbols(const struct specimen *specimen, const char *object);
 
 /*

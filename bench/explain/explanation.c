@@ -11,9 +11,6 @@
 #define COUNTERS_SHARE 0.15
 #define PROFILE_SHARE 0.65
 
-/* Where the cost is not wanted, it is measured only to prove that events are recorded. */
-#define PROOF_BUDGET_S 0.05
-
 static int choose(const char *flag, const char *typed, const char *const *words, GError **error)
 {
 	int index = spelling_find(typed, words);
@@ -41,6 +38,7 @@ bool explanation_init(struct explanation *explanation, const struct plan *plan, 
 
 	if (index < 0)
 		return false;
+	explanation->stripped = g_ptr_array_new();
 	explanation->order = (enum function_order)index;
 	for (size_t i = 0; i < EXPLAIN_PART_COUNT; i++)
 		explanation->wanted[i] = !typed[0];
@@ -56,6 +54,11 @@ bool explanation_init(struct explanation *explanation, const struct plan *plan, 
 	return true;
 }
 
+void explanation_clear(struct explanation *explanation)
+{
+	g_clear_pointer(&explanation->stripped, g_ptr_array_unref);
+}
+
 double explanation_budget_s(const struct plan *plan)
 {
 	return plan_budget_s(plan) * (plan->time_s > 0 ? 1 : DEFAULT_BUDGETS);
@@ -63,30 +66,21 @@ double explanation_budget_s(const struct plan *plan)
 
 double explanation_cost_budget_s(const struct explanation *explanation, const struct plan *plan)
 {
-	return explanation->wanted[EXPLAIN_COST] ? COST_SHARE * explanation_budget_s(plan)
-						 : PROOF_BUDGET_S;
-}
-
-static bool is_estimate(const struct series *series)
-{
-	return !series->invalid && series->passes->len > 1;
-}
-
-static int estimates_last(const void *a, const void *b)
-{
-	return is_estimate(*(struct series *const *)a) - is_estimate(*(struct series *const *)b);
+	return explanation->wanted[EXPLAIN_COST] ? COST_SHARE * explanation_budget_s(plan) : 0;
 }
 
 void explanation_conclude(const struct explanation *explanation, struct results *results)
 {
-	guint kept = 0;
+	g_autoptr(GString) names = g_string_new(NULL);
 
-	if (explanation->wanted[EXPLAIN_COST])
-		return;
-	g_ptr_array_sort(results->series, estimates_last);
-	while (kept < results->series->len && !is_estimate(results->series->pdata[kept]))
-		kept++;
-	results_truncate(results, kept);
+	for (guint i = 0; i < explanation->stripped->len; i++)
+		g_string_append_printf(names, "%s%s", i ? ", " : "",
+				       (char *)explanation->stripped->pdata[i]);
+	if (names->len)
+		results_warn(
+			results,
+			"the functions of stripped files (%s) are known by address only, and are missing from the order file (install their debug symbols, such as a package's -dbgsym or -debuginfo, or use an unstripped build)",
+			names->str);
 }
 
 bool explanation_add(const struct explanation *explanation, struct specimen *specimen,
@@ -97,13 +91,15 @@ bool explanation_add(const struct explanation *explanation, struct specimen *spe
 	struct results *results = specimen->bench->results;
 	GError *cause = NULL;
 
+	specimen->output = output;
+	specimen->stripped = explanation->stripped;
 	/* The profile first: the closer in time to the cost, the better the two agree. */
 	if (wanted[EXPLAIN_PROFILE] &&
-	    !profile_explain(specimen, output, PROFILE_SHARE * budget_s, &cause) &&
+	    !profile_explain(specimen, PROFILE_SHARE * budget_s, &cause) &&
 	    !exhibit_leave_out(results, "the profile", g_steal_pointer(&cause), error))
 		return false;
 	if (wanted[EXPLAIN_INSTRUCTIONS] &&
-	    !instructions_explain(specimen, output, explanation->order, &cause) &&
+	    !instructions_explain(specimen, explanation->order, &cause) &&
 	    !exhibit_leave_out(results, "instructions_per_event, its mix and the order file",
 			       g_steal_pointer(&cause), error))
 		return false;

@@ -16,13 +16,16 @@ enum explanation_part {
 struct explanation {
 	bool wanted[EXPLAIN_PART_COUNT];
 	enum function_order order;
+	GPtrArray *stripped; /* Private. */
 };
 
 /* From the texts of --parts and --order, which may be NULL. Misuse is ERROR_USAGE. */
 bool explanation_init(struct explanation *explanation, const struct plan *plan, const char *parts,
 		      const char *order, GError **error);
+/* Accepts a zeroed one. */
+void explanation_clear(struct explanation *explanation);
 
-/* The time for the cost itself, and for that with the parts that take a budget. */
+/* The time for the cost itself, which is 0 if that is not wanted; and for all timed parts. */
 double explanation_cost_budget_s(const struct explanation *explanation, const struct plan *plan);
 double explanation_budget_s(const struct plan *plan);
 
@@ -30,5 +33,5 @@ double explanation_budget_s(const struct plan *plan);
 bool explanation_add(const struct explanation *explanation, struct specimen *specimen,
 		     struct output *output, GError **error);
 
-/* Unless the cost is wanted, drops whatever was timed, so that no noise can move a gate. */
+/* After the last benchmark: adds the warning that is the same for all of them. */
 void explanation_conclude(const struct explanation *explanation, struct results *results);

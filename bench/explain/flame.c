@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "explain/callgrind.h"
+#include "explain/object-file.h"
 #include "reporters/format.h"
 
 /* In pixels. */

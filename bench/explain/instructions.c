@@ -6,6 +6,7 @@
 
 #include "base/paths.h"
 #include "explain/blocks.h"
+#include "explain/object-file.h"
 
 #define BLOCKS_SHOWN 8
 #define BLOCKS_SAVED 30
@@ -136,8 +137,8 @@ static GArray *find_tracing_path(GHashTable *execution, GHashTable *baseline)
 	return path;
 }
 
-static bool save_order(const struct specimen *specimen, struct output *output, size_t variant,
-		       const GPtrArray *executions, enum function_order order, GError **error)
+static bool save_order(const struct specimen *specimen, size_t variant, const GPtrArray *executions,
+		       enum function_order order, GError **error)
 {
 	g_autoptr(GArray) path =
 		find_tracing_path(executions->pdata[variant], executions->pdata[LINEUP_BASELINE]);
@@ -156,7 +157,7 @@ static bool save_order(const struct specimen *specimen, struct output *output, s
 			 g_hash_table_add(written, (char *)function->name))
 			g_string_append_printf(text, "%s\n", function->name);
 	}
-	return exhibit_save(specimen, output, variant, "order", text->str, text->len, error);
+	return exhibit_save(specimen, variant, "order", text->str, text->len, error);
 }
 
 static bool record_disassembly(const struct specimen *specimen, const GPtrArray *executions,
@@ -190,8 +191,7 @@ static bool check_affordable(const struct specimen *specimen, GError **error)
 		       expected_s);
 }
 
-bool instructions_explain(struct specimen *specimen, struct output *output,
-			  enum function_order order, GError **error)
+bool instructions_explain(struct specimen *specimen, enum function_order order, GError **error)
 {
 	g_autoptr(GPtrArray) executions =
 		g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
@@ -218,7 +218,7 @@ bool instructions_explain(struct specimen *specimen, struct output *output,
 			     count_all(executions->pdata[i]) -
 				     count_all(executions->pdata[LINEUP_BASELINE]));
 	for (guint i = LINEUP_ENABLED; i < executions->len; i++)
-		if (!save_order(specimen, output, i, executions, order, error))
+		if (!save_order(specimen, i, executions, order, error))
 			return false;
 	return record_disassembly(specimen, executions, error);
 }

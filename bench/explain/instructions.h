@@ -9,7 +9,5 @@ enum function_order {
 	ORDER_FREQUENCY,
 };
 
-/* ERROR_UNAVAILABLE without a Valgrind that can run the specimen, or if that would take too long.
- */
-bool instructions_explain(struct specimen *specimen, struct output *output,
-			  enum function_order order, GError **error);
+/* ERROR_UNAVAILABLE without a Valgrind that can run the specimen in reasonable time. */
+bool instructions_explain(struct specimen *specimen, enum function_order order, GError **error);

@@ -3,7 +3,6 @@
 
 #include <fcntl.h>
 #include <gelf.h>
-#include <stdbool.h>
 
 #include "base/auto.h"
 
@@ -26,6 +25,20 @@ struct object_file {
 	const uint8_t *image;
 	size_t size;
 };
+
+bool function_is_named(const char *name)
+{
+	return !g_str_has_prefix(name, "0x");
+}
+
+char *object_library_name(const char *path)
+{
+	g_autofree char *name = g_path_get_basename(path);
+	const char *suffix =
+		g_str_has_suffix(name, ".so") ? strrchr(name, '.') : strstr(name, ".so.");
+
+	return suffix ? g_strndup(name, (size_t)(suffix - name)) : NULL;
+}
 
 static void object_file_close(void *data)
 {

@@ -3,7 +3,14 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
+
+/* A function without a symbol goes by its address, as 0x2f3a0. */
+bool function_is_named(const char *name);
+
+/* "libc" for /lib/libc.so.6, and NULL for what is no shared library. The caller frees it. */
+char *object_library_name(const char *path);
 
 struct object_file;
 

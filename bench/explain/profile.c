@@ -152,8 +152,7 @@ static struct tracer_setup *describe_variants(const struct lineup *lineup)
 	return setups;
 }
 
-static bool break_down(const struct profiling *profiling, const GArray *placed,
-		       struct output *output, GError **error)
+static bool break_down(const struct profiling *profiling, const GArray *placed, GError **error)
 {
 	const struct specimen *specimen = profiling->instrument.specimen;
 	size_t variants = specimen->lineup->count;
@@ -184,27 +183,26 @@ static bool break_down(const struct profiling *profiling, const GArray *placed,
 			breakdown_add(breakdown, turn->pass, sample->frames, part, owner,
 				      turn->variant == variant ? ns : -ns);
 		}
-		if (!breakdown_exhibit(breakdown, output, error))
+		if (!breakdown_exhibit(breakdown, error))
 			return false;
 	}
 	return true;
 }
 
 /* It holds pieces of the stack and the kernel's addresses, so it stays private, as perf made it. */
-static bool save_raw(const struct profiling *profiling, struct output *output, GError **error)
+static bool save_raw(const struct profiling *profiling, GError **error)
 {
 	g_autoptr(GMappedFile) raw = g_mapped_file_new(profiling->settings.path, false, error);
 	mode_t mask = umask(0077);
-	bool ok = raw && exhibit_save(profiling->instrument.specimen, output, LINEUP_BASELINE,
-				      "perf.data", g_mapped_file_get_contents(raw),
+	bool ok = raw && exhibit_save(profiling->instrument.specimen, LINEUP_BASELINE, "perf.data",
+				      g_mapped_file_get_contents(raw),
 				      g_mapped_file_get_length(raw), error);
 
 	umask(mask);
 	return ok;
 }
 
-static bool sample_and_report(struct profiling *profiling, struct output *output, double budget_s,
-			      GError **error)
+static bool sample_and_report(struct profiling *profiling, double budget_s, GError **error)
 {
 	struct specimen *specimen = profiling->instrument.specimen;
 	AUTO(recorder) recorder = recorder_start(&profiling->settings, error);
@@ -212,7 +210,7 @@ static bool sample_and_report(struct profiling *profiling, struct output *output
 	uint64_t lost;
 
 	if (!recorder || !instrument_measure(&profiling->instrument, budget_s, error) ||
-	    !recorder_stop(recorder, error) || !save_raw(profiling, output, error) ||
+	    !recorder_stop(recorder, error) || !save_raw(profiling, error) ||
 	    !(text = recorder_read(recorder, error)))
 		return false;
 
@@ -233,7 +231,7 @@ static bool sample_and_report(struct profiling *profiling, struct output *output
 		results_warn(
 			specimen->bench->results,
 			"the profile leaves out time in the kernel (run as root, or set kernel.perf_event_paranoid to 1)");
-	return break_down(profiling, placed, output, error);
+	return break_down(profiling, placed, error);
 }
 
 static unsigned int choose_frequency(const struct specimen *specimen, double budget_s)
@@ -244,8 +242,7 @@ static unsigned int choose_frequency(const struct specimen *specimen, double bud
 	return (unsigned int)CLAMP(affordable_hz, FREQUENCY_HZ_MIN, FREQUENCY_HZ) | 1;
 }
 
-bool profile_explain(struct specimen *specimen, struct output *output, double budget_s,
-		     GError **error)
+bool profile_explain(struct specimen *specimen, double budget_s, GError **error)
 {
 	g_autofree char *folder = exhibit_prepare_tool("perf", "linux-perf", error);
 
@@ -264,7 +261,7 @@ bool profile_explain(struct specimen *specimen, struct output *output, double bu
 		.turns = turns,
 	};
 	bool ok = recorder_probe(&profiling.settings, error) &&
-		  sample_and_report(&profiling, output, budget_s, error);
+		  sample_and_report(&profiling, budget_s, error);
 
 	folder_remove(folder);
 	return ok;

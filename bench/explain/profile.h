@@ -5,5 +5,4 @@
 #include "explain/exhibit.h"
 
 /* ERROR_UNAVAILABLE without a perf that may sample. */
-bool profile_explain(struct specimen *specimen, struct output *output, double budget_s,
-		     GError **error);
+bool profile_explain(struct specimen *specimen, double budget_s, GError **error);

@@ -2,7 +2,7 @@
 /* A user's program. A turn is one whole run of it, start-up and exit included. */
 #include "explain/specimen.h"
 
-#include "app/run.h"
+#include "app/count.h"
 
 struct runs {
 	struct specimen specimen;
@@ -47,8 +47,8 @@ struct specimen *program_specimen_create(struct workbench *bench, const char *na
 	specimen_init(specimen, &ops, bench, name);
 	runs->app = (struct app){ .program = program, .bench = bench };
 	/* As for its cost, events are those that it emits, whatever a filter keeps of them. */
-	if (!app_count_events(&runs->app, &(struct configuration){ .name = VARIANT_ENABLED },
-			      &events, error))
+	if (!count_offered(&runs->app, &(struct configuration){ .name = VARIANT_ENABLED }, &events,
+			   NULL, error))
 		return NULL;
 	for (size_t i = 0; i < specimen->lineup->count; i++)
 		specimen->events[i] = (double)events;

@@ -33,8 +33,7 @@ static bool can_count(const char *name, GError **error)
 bool recorder_probe(struct recorder_settings *settings, GError **error)
 {
 	settings->kernel = perf_event_sees_kernel();
-	/* Cycles become time by their share of a turn, which is wrong unless all of them are seen.
-	 */
+	/* Cycles become time by their share of a turn, so all of them must be seen. */
 	settings->cycles = settings->kernel && can_count("cycles", NULL);
 	return can_count("cpu-clock", error);
 }

@@ -10,6 +10,7 @@
 #include "suite/catalog.h"
 
 struct app_program;
+struct output;
 
 struct specimen {
 	const struct specimen_ops *ops;
@@ -21,6 +22,9 @@ struct specimen {
 	/* Valid once it has been started. */
 	double *events; /* By variant: how many a turn offers, over all CPUs. */
 	double turn_s;	/* What a turn of the slowest variant takes. */
+	/* For exhibit.c, and borrowed: where files are saved; and the stripped files' names. */
+	struct output *output;
+	GPtrArray *stripped;
 };
 
 struct specimen_ops {

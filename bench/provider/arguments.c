@@ -266,8 +266,7 @@ char *arguments_snippet(const struct arguments *arguments, const char *event)
 	return g_string_free(g_string_append_c(snippet, '}'), false);
 }
 
-/* A mangled name holds each of its identifiers after their length. The last before "E" is its own.
- */
+/* A mangled name holds each identifier after its length. The last before "E" is its own. */
 static char *identifier_of(const char *symbol)
 {
 	if (!g_str_has_prefix(symbol, "_Z"))

@@ -8,10 +8,10 @@
 #define PAYLOAD_BYTES_UNKNOWN (1U << 20)
 
 struct arguments {
-	GPtrArray
-		*values; /* char *: by parameter, C to cast to its type. Not all, if `obstacle`. */
-	GString *shown;	 /* `id = 42, name = "text"` */
-	char *obstacle;	 /* Why some value cannot be made up; or NULL. */
+	/* char *: by parameter, C to cast to its type. Some are missing if `obstacle`. */
+	GPtrArray *values;
+	GString *shown; /* `id = 42, name = "text"` */
+	char *obstacle; /* Why some value cannot be made up; or NULL. */
 	unsigned int payload_bytes_max;
 	/* A first draft of the event's entry in a suite. */
 	GString *draft_setup, *draft_arguments;

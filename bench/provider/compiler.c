@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "provider/compiler.h"
 
+#include <sys/stat.h>
+
 #include "base/paths.h"
 #include "base/process-tree.h"
 
@@ -14,6 +16,12 @@ struct job {
 	int log_fd;
 };
 
+static void add_all(GPtrArray *argv, const char *const *words)
+{
+	for (; *words; words++)
+		g_ptr_array_add(argv, g_strdup(*words));
+}
+
 static bool add_words(GPtrArray *argv, const char *text, const char *origin, GError **error)
 {
 	g_autoptr(GError) cause = NULL;
@@ -23,8 +31,7 @@ static bool add_words(GPtrArray *argv, const char *text, const char *origin, GEr
 		return true;
 	if (!g_shell_parse_argv(text, NULL, &words, &cause))
 		return error_usage(error, "cannot split %s into words: %s", origin, cause->message);
-	for (char **word = words; *word; word++)
-		g_ptr_array_add(argv, g_strdup(*word));
+	add_all(argv, (const char *const *)words);
 	return true;
 }
 
@@ -63,9 +70,10 @@ static bool add_flags(struct compiler *compiler, const struct provider_options *
 	if (!add_variable(argv, compiler->cxx ? "CXX" : "CC", error))
 		return false;
 	if (!argv->len)
-		compiler_add_flag(compiler, compiler->cxx ? "c++" : "cc", NULL);
+		add_all(argv, ARGUMENTS(compiler->cxx ? "c++" : "cc"));
+	compiler->first_flag = argv->len;
 	/* As the built-in benchmarks are built. What the user gives comes later, and wins. */
-	compiler_add_flag(compiler, "-O2", "-D_LGPL_SOURCE");
+	add_all(argv, ARGUMENTS("-O2", "-D_LGPL_SOURCE"));
 	if (!add_each(compiler, "-I", options->include_folders, error) ||
 	    !add_variable(argv, "CPPFLAGS", error) ||
 	    !add_variable(argv, compiler->cxx ? "CXXFLAGS" : "CFLAGS", error) ||
@@ -73,7 +81,7 @@ static bool add_flags(struct compiler *compiler, const struct provider_options *
 	    !add_each(compiler, "-U", options->undefines, error))
 		return false;
 	/* Code sizes are read from the objects; and warnings on generated code concern nobody. */
-	compiler_add_flag(compiler, "-fno-lto", "-Wno-error");
+	add_all(argv, ARGUMENTS("-fno-lto", "-Wno-error"));
 	return add_package(argv, "--cflags", error) &&
 	       add_variable(compiler->libraries, "LDFLAGS", error) &&
 	       add_variable(compiler->libraries, "LDLIBS", error) &&
@@ -82,25 +90,17 @@ static bool add_flags(struct compiler *compiler, const struct provider_options *
 
 struct compiler *compiler_create(const struct provider_options *options, bool cxx, GError **error)
 {
-	const char *scratch = scratch_folder(error);
-
-	if (!scratch)
-		return NULL;
-
 	AUTO(compiler) compiler = g_new(struct compiler, 1);
 
 	*compiler = (struct compiler){
 		.cxx = cxx,
-		.folder = g_build_filename(scratch, "provider.XXXXXX", NULL),
+		.folder = scratch_subfolder("provider", error),
 		.argv = g_ptr_array_new_with_free_func(g_free),
 		.libraries = g_ptr_array_new_with_free_func(g_free),
 		.paths = g_ptr_array_new_with_free_func(g_free),
 	};
-	if (!g_mkdtemp(compiler->folder)) {
-		error_errno(error, "cannot create a folder in %s", scratch);
-		return NULL;
-	}
-	return add_flags(compiler, options, error) ? g_steal_pointer(&compiler) : NULL;
+	return compiler->folder && add_flags(compiler, options, error) ? g_steal_pointer(&compiler)
+								       : NULL;
 }
 
 void compiler_destroy(struct compiler *compiler)
@@ -114,11 +114,31 @@ void compiler_destroy(struct compiler *compiler)
 	g_free(compiler);
 }
 
-void compiler_add_flag(struct compiler *compiler, const char *flag, const char *value)
+void compiler_search_first(struct compiler *compiler, const char *folder)
 {
-	g_ptr_array_add(compiler->argv, g_strdup(flag));
-	if (value)
-		g_ptr_array_add(compiler->argv, g_strdup(value));
+	g_ptr_array_insert(compiler->argv, (gint)compiler->first_flag,
+			   g_strconcat("-I", folder, NULL));
+	g_ptr_array_insert(compiler->argv, (gint)compiler->first_flag,
+			   g_strconcat("-iquote", folder, NULL));
+}
+
+bool is_same_file(const char *path, const char *other)
+{
+	struct stat a, b;
+
+	return !stat(path, &a) && !stat(other, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+void compiler_search_last(struct compiler *compiler, const char *folder)
+{
+	const char *const *words = (const char *const *)compiler->argv->pdata;
+
+	/* Told of a folder twice, GCC would move it from where the user put it to the end. */
+	for (guint i = 1; i < compiler->argv->len; i++)
+		if ((g_str_has_prefix(words[i], "-I") && is_same_file(words[i] + 2, folder)) ||
+		    (g_str_equal(words[i - 1], "-I") && is_same_file(words[i], folder)))
+			return;
+	add_all(compiler->argv, ARGUMENTS("-idirafter", folder));
 }
 
 const char *compiler_path(struct compiler *compiler, const char *name)
@@ -132,11 +152,8 @@ const char *compiler_path(struct compiler *compiler, const char *name)
 const char *compiler_write(struct compiler *compiler, const char *name, const char *text,
 			   GError **error)
 {
-	g_autofree char *file = g_strconcat(name,
-					    strchr(name, '.') ? ""
-					    : compiler->cxx   ? ".cpp"
-							      : ".c",
-					    NULL);
+	const char *suffix = compiler->cxx ? ".cpp" : ".c";
+	g_autofree char *file = g_strconcat(name, strchr(name, '.') ? NULL : suffix, NULL);
 	const char *path = compiler_path(compiler, file);
 
 	return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error)

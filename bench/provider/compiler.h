@@ -2,7 +2,9 @@
 /* The user's C or C++ compiler, as the usual variables (CC, CXX, CFLAGS, LDLIBS, ...) give it. */
 #pragma once
 
-#include "provider/provider.h"
+#include "base/auto.h"
+#include "base/error.h"
+#include "provider/options.h"
 
 /* The arguments of one run. */
 #define ARGUMENTS(...) ((const char *const[]){ __VA_ARGS__, NULL })
@@ -12,6 +14,7 @@ struct compiler {
 	char *folder;	      /* In the scratch folder, for all that it reads and writes. */
 	GPtrArray *argv;      /* char *: the program, and the flags of every run. */
 	GPtrArray *libraries; /* char *: what a traced worker links. */
+	guint first_flag;     /* Private. */
 	GPtrArray *paths;     /* Private. */
 };
 
@@ -19,8 +22,12 @@ struct compiler *compiler_create(const struct provider_options *options, bool cx
 void compiler_destroy(struct compiler *compiler);
 DEFINE_AUTO(compiler, compiler_destroy);
 
-/* `value` may be NULL. */
-void compiler_add_flag(struct compiler *compiler, const char *flag, const char *value);
+/* Has headers looked for in a folder before any other; or after every other. */
+void compiler_search_first(struct compiler *compiler, const char *folder);
+void compiler_search_last(struct compiler *compiler, const char *folder);
+
+/* False if either does not exist. */
+bool is_same_file(const char *path, const char *other);
 
 /* A file in the compiler's folder. Borrowed; valid until compiler_destroy(). */
 const char *compiler_path(struct compiler *compiler, const char *name);
@@ -40,6 +47,5 @@ bool compiler_run_all(const struct compiler *compiler, const char *const *const 
 		      char **log, GError **error);
 bool compiler_run(const struct compiler *compiler, const char *const *arguments, GError **error);
 
-/* Does a run that writes text, such as one with -E. Returns that, which the caller frees; or NULL.
- */
+/* Does a run that writes text, such as one with -E. The caller frees the text. */
 char *compiler_output(struct compiler *compiler, const char *const *arguments, GError **error);

@@ -193,24 +193,18 @@ static void take_records(struct listing *listing, const char *text)
 	}
 }
 
-struct listing *listing_read(struct compiler *compiler, const char *header,
-			     const char *const *flags, GError **error)
+struct listing *listing_read(struct compiler *compiler, const char *header, GError **error)
 {
 	g_autofree char *macros = make_macros();
-	const char *before = compiler_write(compiler, "listing.h", macros, error);
+	const char *before = compiler_write(compiler, "lttng-bench-listing.h", macros, error);
 	const char *after = before ? compiler_write(compiler, "listing", epilogue, error) : NULL;
 
 	if (!after)
 		return NULL;
 
-	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-
-	g_strv_builder_addv(builder, (const char **)flags);
-	g_strv_builder_add_many(builder, "-E", "-P", "-include", before, "-include", header, after,
-				NULL);
-
-	g_auto(GStrv) arguments = g_strv_builder_end(builder);
-	g_autofree char *text = compiler_output(compiler, (const char *const *)arguments, error);
+	g_autofree char *text = compiler_output(
+		compiler, ARGUMENTS("-E", "-P", "-include", before, "-include", header, after),
+		error);
 
 	if (!text)
 		return NULL;

@@ -45,9 +45,8 @@ struct listing {
 	GStringChunk *texts; /* Private. */
 };
 
-/* Preprocesses a header, with these further flags. The parameters' kinds are not set yet. */
-struct listing *listing_read(struct compiler *compiler, const char *header,
-			     const char *const *flags, GError **error);
+/* Preprocesses a header. The parameters' kinds are not set yet. */
+struct listing *listing_read(struct compiler *compiler, const char *header, GError **error);
 
 /* Compiles the header's declarations, and sets every parameter's kind. */
 bool listing_classify(struct listing *listing, struct compiler *compiler, const char *header,

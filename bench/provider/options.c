@@ -1,5 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "provider/provider.h"
+#include "provider/options.h"
+
+void provider_options_declare(struct provider_options *options, GArray *entries)
+{
+	const GOptionEntry own[] = {
+		{ "include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->include_folders,
+		  "Look for headers here too", "DIR" },
+		{ "define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->defines,
+		  "Define a macro", "NAME[=VALUE]" },
+		{ "undefine", 'U', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->undefines,
+		  "Undefine a macro, such as _LGPL_SOURCE", "NAME" },
+		{ "event", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->patterns,
+		  "Only the events whose name or provider:name matches; may be repeated", "GLOB" },
+		{ "language", 0, 0, G_OPTION_ARG_FILENAME, &options->language,
+		  "Compile the provider as c or c++ (default: whichever works)", "LANGUAGE" },
+	};
+
+	g_array_append_vals(entries, own, G_N_ELEMENTS(own));
+}
 
 GStrv provider_options_split(char **arguments)
 {

@@ -4,9 +4,7 @@
 #include <math.h>
 
 #include "base/clock.h"
-#include "measure/trial.h"
-#include "measure/ust-emitter.h"
-#include "provider/arguments.h"
+#include "measure/lineup.h"
 
 /* A provider gets this many of run's budgets, but each event this share of one at the least. */
 #define BUDGETS_PER_PROVIDER 5.0
@@ -14,106 +12,35 @@
 /* Events that are hard to measure get more time, until the whole run is this much overdue. */
 #define OVERDUE_SHARE_MAX 0.3
 
-struct pricing {
-	GHashTable *events; /* Benchmark name -> struct provider_event */
-	struct plan *plan;
-	double rate;
-	double budget_s;
-	double spare_s; /* What is left for going past budgets. */
-};
-
-struct pricing *pricing_create(const struct provider *provider, double rate, struct plan *plan,
-			       struct results *results)
+void pricing_init(struct pricing *pricing, struct plan *plan, double rate, struct results *results)
 {
-	struct pricing *pricing = g_new(struct pricing, 1);
-
-	*pricing = (struct pricing){
-		.events = g_hash_table_new(g_str_hash, g_str_equal),
-		.plan = plan,
-		.rate = rate,
-		.budget_s = plan_budget_s(plan),
-	};
-	g_ptr_array_set_size(plan->benchmarks, 0);
-	for (guint i = 0; i < provider->events->len; i++) {
-		struct provider_event *event = provider->events->pdata[i];
-
-		if (event->obstacle) {
-			results_skip(results, event->benchmark.name, event->obstacle);
-			continue;
-		}
-		g_ptr_array_add(plan->benchmarks, g_strdup(event->benchmark.name));
-		g_hash_table_insert(pricing->events, (char *)event->benchmark.name, event);
-	}
-	for (guint i = 0; i < provider->warnings->len; i++)
-		results_warn(results, "%s", (char *)provider->warnings->pdata[i]);
-	json_object_set_new(json_member(results->about, "environment"), "provider_compiler",
-			    json_text(provider->command));
-	if (rate > 0)
-		json_object_set_new(results->about, "events_per_s", json_real(rate));
-	if (!plan->cpu_counts->len && !plan->all_cpu_counts)
-		g_array_append_val(plan->cpu_counts, (unsigned int){ 1 });
-
 	double events = MAX(plan->benchmarks->len, 1);
 
+	*pricing = (struct pricing){ .plan = plan, .rate = rate, .budget_s = plan_budget_s(plan) };
 	if (plan->time_s <= 0)
 		pricing->budget_s *= CLAMP(BUDGETS_PER_PROVIDER / events, BUDGET_SHARE_MIN, 1);
 	/* A configuration that discards events needs its extra time to give a result at all. */
 	pricing->spare_s = plan->configurations->len > 1
 				   ? INFINITY
 				   : OVERDUE_SHARE_MAX * events * pricing->budget_s;
-	return pricing;
+	if (rate > 0)
+		json_object_set_new(results->about, "events_per_s", json_real(rate));
 }
 
-void pricing_destroy(struct pricing *pricing)
-{
-	if (!pricing)
-		return;
-	g_hash_table_unref(pricing->events);
-	g_free(pricing);
-}
-
-double pricing_budget_s(const struct pricing *pricing)
-{
-	return pricing->budget_s;
-}
-
-/* The proof must know how many events fit in a buffer, so one event is recorded first. */
-static bool find_payload(struct workbench *bench, struct benchmark *benchmark,
-			 struct emitter *emitter, GError **error)
-{
-	AUTO(lineup) lineup = lineup_create(bench->plan);
-	g_autofree double *bytes = g_new0(double, lineup->count);
-	struct trial trial = { .bench = bench,
-			       .benchmark = benchmark,
-			       .emitter = emitter,
-			       .lineup = lineup,
-			       .bytes_per_iteration = bytes };
-	guint series_before = bench->results->series->len;
-
-	if (!trial_prove(&trial, LINEUP_ENABLED, error))
-		return false;
-	results_truncate(bench->results, series_before);
-	/* A suite's arguments may vary from call to call. */
-	benchmark->iteration_bytes_max = (unsigned int)(2 * bytes[LINEUP_ENABLED]);
-	return true;
-}
-
-static bool measure(struct pricing *pricing, struct workbench *bench, struct benchmark *benchmark,
+static bool measure(struct pricing *pricing, struct workbench *bench, struct provider_event *event,
 		    GError **error)
 {
-	struct emitter *emitter = ust_emitter_create(bench, benchmark);
 	uint64_t start_ns = clock_now_ns();
 	double time_s = pricing->plan->time_s;
-	bool ok = benchmark->iteration_bytes_max != PAYLOAD_BYTES_UNKNOWN ||
-		  find_payload(bench, benchmark, emitter, error);
 
 	/* The engine never goes past a budget that is in the plan. */
 	if (pricing->spare_s <= 0)
 		pricing->plan->time_s = pricing->budget_s;
-	ok = ok && trial_measure(bench, benchmark, emitter, pricing->budget_s, true, error);
+
+	bool ok = provider_event_measure(event, bench, pricing->budget_s, error);
+
 	pricing->plan->time_s = time_s;
 	pricing->spare_s -= clock_seconds_since(start_ns) - pricing->budget_s;
-	emitter->ops->destroy(emitter);
 	return ok;
 }
 
@@ -155,31 +82,13 @@ static void add_rate(struct workbench *bench, const char *benchmark, const char 
 		   &bandwidth, recorded ? rate * recorded->estimate / 100 : rate);
 }
 
-/* While the daemon is well, a worker that dies or hangs does so in the user's code. */
-static bool blame_event(struct workbench *bench, const struct provider_event *event, GError *cause,
-			GError **error)
-{
-	bool in_worker = strstr(cause->message, " worker ") &&
-			 (error_is(cause, ERROR_FAILED) || error_is(cause, ERROR_STUCK));
-
-	if (!in_worker || !daemon_check(bench->daemon, NULL)) {
-		g_propagate_error(error, g_error_copy(cause));
-		return false;
-	}
-	return error_set(error, "%s; %s", cause->message, event->remedy);
-}
-
-bool pricing_measure(struct pricing *pricing, struct workbench *bench, const char *benchmark,
+bool pricing_measure(struct pricing *pricing, struct workbench *bench, struct provider_event *event,
 		     GError **error)
 {
-	struct provider_event *event = g_hash_table_lookup(pricing->events, benchmark);
-	json_t *details = results_details(bench->results, bench->cpu_count, benchmark);
-	g_autoptr(GError) cause = NULL;
+	const char *benchmark = event->benchmark.name;
 
-	json_object_set_new(details, "event", json_text(event->benchmark.events));
-	json_object_set_new(details, "arguments", json_text(event->arguments));
-	if (!measure(pricing, bench, &event->benchmark, &cause))
-		return blame_event(bench, event, cause, error);
+	if (!measure(pricing, bench, event, error))
+		return false;
 	code_size_record(&event->code_size, bench->results, bench->cpu_count, benchmark);
 
 	AUTO(lineup) lineup = lineup_create(bench->plan);

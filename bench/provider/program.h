@@ -2,7 +2,9 @@
 /* The traced worker of a user's provider, with a call site for each event, and its baseline. */
 #pragma once
 
+#include "elf/code-size.h"
 #include "provider/source.h"
+#include "suite/plan.h"
 
 struct program {
 	/* Set by program_build(). */

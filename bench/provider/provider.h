@@ -3,59 +3,11 @@
 #pragma once
 
 #include "elf/code-size.h"
+#include "provider/options.h"
 #include "suite/plan.h"
 
-struct provider_options {
-	GStrv include_folders, defines, undefines; /* Or NULL. */
-	GStrv patterns;				   /* Of the events to build. NULL: all. */
-	char *language;				   /* "c", "c++", or NULL to find out. */
-};
-
-/* The GOptionEntry rows of -I, -D, -U, --event and --language. */
-#define PROVIDER_OPTION_ENTRIES(options)                                                           \
-	{ "include",                                                                               \
-	  'I',                                                                                     \
-	  0,                                                                                       \
-	  G_OPTION_ARG_FILENAME_ARRAY,                                                             \
-	  &(options).include_folders,                                                              \
-	  "Look for headers here too",                                                             \
-	  "DIR" },                                                                                 \
-		{ "define",                                                                        \
-		  'D',                                                                             \
-		  0,                                                                               \
-		  G_OPTION_ARG_FILENAME_ARRAY,                                                     \
-		  &(options).defines,                                                              \
-		  "Define a macro",                                                                \
-		  "NAME[=VALUE]" },                                                                \
-		{ "undefine",                                                                      \
-		  'U',                                                                             \
-		  0,                                                                               \
-		  G_OPTION_ARG_FILENAME_ARRAY,                                                     \
-		  &(options).undefines,                                                            \
-		  "Undefine a macro, such as _LGPL_SOURCE",                                        \
-		  "NAME" },                                                                        \
-		{ "event",                                                                         \
-		  0,                                                                               \
-		  0,                                                                               \
-		  G_OPTION_ARG_FILENAME_ARRAY,                                                     \
-		  &(options).patterns,                                                             \
-		  "Only the events whose name or provider:name matches; may be repeated",          \
-		  "GLOB" },                                                                        \
-	{                                                                                          \
-		"language", 0, 0, G_OPTION_ARG_FILENAME, &(options).language,                      \
-			"Compile the provider as c or c++ (default: whichever works)", "LANGUAGE"  \
-	}
-
-/* A copy of a command line with -IDIR, -DNAME and -UNAME as two words each, which GLib needs. */
-GStrv provider_options_split(char **arguments);
-
-void provider_options_clear(struct provider_options *options);
-#define AUTO_PROVIDER_OPTIONS                                                                      \
-	__attribute__((cleanup(provider_options_clear))) struct provider_options
-
 struct provider_event {
-	/* Named <provider>-<event>, with `events` as provider:event. Not to be run if `obstacle`.
-	 */
+	/* Named <provider>-<event>; its `events` is provider:event. Never run if `obstacle`. */
 	struct benchmark benchmark;
 	struct code_size code_size;
 	char *arguments; /* What it is called with, for people. */

@@ -20,17 +20,37 @@ char *source_strip_template(const char *text)
 	return g_regex_replace(pattern, text, -1, 0, "\\1", 0, NULL);
 }
 
+static char *make_include(const char *path)
+{
+	return g_strdup_printf(strchr(path, '"') ? "#include <%s>" : "#include \"%s\"", path);
+}
+
+static gboolean anchor_include(const GMatchInfo *match, GString *result, void *folder)
+{
+	g_autofree char *name = g_match_info_fetch(match, 1);
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	g_autofree char *line = g_file_test(path, G_FILE_TEST_EXISTS)
+					? make_include(path)
+					: g_match_info_fetch(match, 0);
+
+	g_string_append(result, line);
+	return false;
+}
+
+/* The text is compiled in another folder, but a header beside it must still be the first choice. */
+static char *anchor_includes(const char *text, const char *folder)
+{
+	g_autoptr(GRegex) pattern = g_regex_new("^[ \t]*#include[ \t]*\"([^\"\\n]+)\"",
+						G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+
+	return g_regex_replace_eval(pattern, text, -1, 0, 0, anchor_include, (char *)folder, NULL);
+}
+
 /* The provider's name is only known once the header has been read without it. */
-static bool wrap_template(struct source *source, const char *path, const char *provider,
-			  struct compiler *compiler, GError **error)
+static bool wrap_template(struct source *source, const char *path, const char *text,
+			  const char *provider, struct compiler *compiler, GError **error)
 {
 	g_autoptr(GString) header = g_string_new(NULL);
-	g_autofree char *text = NULL;
-
-	if (!g_file_get_contents(path, &text, NULL, error))
-		return false;
-
-	g_autofree char *stripped = source_strip_template(text);
 
 	if (provider)
 		g_string_printf(header,
@@ -45,63 +65,63 @@ static bool wrap_template(struct source *source, const char *path, const char *p
 		"#define LTTNG_BENCH_TEMPLATE\n"
 		"#include <lttng/tracepoint.h>");
 	compiler_blame(header, path);
-	g_string_append_printf(header, "%s\n\n#endif\n#include <lttng/tracepoint-event.h>\n",
-			       stripped);
+	g_string_append_printf(header, "%s\n\n#endif\n#include <lttng/tracepoint-event.h>\n", text);
 	g_free(source->header);
 	source->header = g_strdup(compiler_write(compiler, TEMPLATE_HEADER, header->str, error));
 	return source->header != NULL;
 }
 
-/* The folder of a file, its parent, and so on. */
+/* The folders above a file, nearest first; but none like /tmp, where anyone can put a header. */
 static GPtrArray *list_ancestors(const char *path)
 {
 	GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+	g_autofree char *folder = g_strdup(path);
 
-	do
-		g_ptr_array_add(folders, g_path_get_dirname(path));
-	while (strlen(path = folders->pdata[folders->len - 1]) > 1 && !g_str_equal(path, "//"));
+	for (char *slash; (slash = strrchr(folder, '/'));) {
+		struct stat status;
+
+		*slash = '\0';
+
+		const char *name = *folder ? folder : "/";
+
+		if (!stat(name, &status) && !(status.st_mode & S_ISVTX && status.st_mode & S_IWOTH))
+			g_ptr_array_add(folders, g_strdup(name));
+	}
 	return folders;
 }
 
 /* The folder from which `include` leads to `header`; or, if that is NULL, to any file. */
 static const char *find_root(const GPtrArray *folders, const char *include, const char *header)
 {
-	struct stat wanted = { 0 }, found;
-
-	if (header && stat(header, &wanted))
-		return NULL;
 	for (guint i = 0; i < folders->len; i++) {
 		g_autofree char *path = g_build_filename(folders->pdata[i], include, NULL);
 
-		if (!stat(path, &found) &&
-		    (!header || (found.st_dev == wanted.st_dev && found.st_ino == wanted.st_ino)))
+		if (is_same_file(path, header ?: path))
 			return folders->pdata[i];
 	}
 	return NULL;
 }
 
 /*
- * A header that was copied or renamed still has its old name in TRACEPOINT_INCLUDE. Left to
- * itself, LTTng would fail, or build the probes of the old file.
+ * LTTng builds the probes of whatever file it finds under the name in TRACEPOINT_INCLUDE: maybe
+ * the original of a copy, or another version that -I leads to. So it finds one of ours first.
  */
-static const char *make_root(struct compiler *compiler, const char *include, const char *header,
-			     GError **error)
+static bool redirect(struct compiler *compiler, const char *include, const char *header,
+		     GError **error)
 {
-	const char *root = compiler_path(compiler, "include");
-	g_autofree char *link = g_canonicalize_filename(include, root);
-	g_autofree char *folder = g_path_get_dirname(link);
+	g_autofree char *name = g_build_filename("include", include, NULL);
+	g_autofree char *folder = g_path_get_dirname(compiler_path(compiler, name));
+	g_autofree char *text = make_include(header);
 
-	if (g_path_is_absolute(include) || strstr(include, ".."))
-		error_usage(error, "its TRACEPOINT_INCLUDE, %s, does not lead to it", include);
-	else if (g_mkdir_with_parents(folder, 0700) || symlink(header, link))
-		error_errno(error, "cannot create %s", link);
-	else
-		return root;
-	return NULL;
+	if (g_mkdir_with_parents(folder, 0700))
+		return error_errno(error, "cannot create %s", folder);
+	compiler_search_first(compiler, compiler_path(compiler, "include"));
+	return g_file_set_contents_full(compiler_path(compiler, name), text, -1,
+					G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
-static bool add_root(const struct source *source, const GPtrArray *folders,
-		     struct compiler *compiler, GError **error)
+static bool follow_include(const struct source *source, const GPtrArray *folders,
+			   struct compiler *compiler, GError **error)
 {
 	const char *quoted = source->listing->include;
 
@@ -114,30 +134,24 @@ static bool add_root(const struct source *source, const GPtrArray *folders,
 	bool own = source->listing->has_own_events;
 	const char *root = find_root(folders, include, own ? source->header : NULL);
 
-	if (own && !root && !(root = make_root(compiler, include, source->header, error)))
-		return false;
-	if (root) {
-		compiler_add_flag(compiler, *quoted == '<' ? "-I" : "-iquote", root);
-		compiler_add_flag(compiler, "-idirafter", root);
-	}
-	return true;
+	if (root)
+		compiler_search_last(compiler, root);
+	if (own && !g_path_is_absolute(include) && !strstr(include, ".."))
+		return redirect(compiler, include, source->header, error);
+	return root || !own ||
+	       error_usage(error, "its TRACEPOINT_INCLUDE, %s, does not lead to it", include);
 }
 
 /* Which of the folders is the root of the header's own #includes is not known yet. */
 static bool list_events(struct source *source, const GPtrArray *folders, struct compiler *compiler,
 			GError **error)
 {
-	g_autoptr(GPtrArray) flags = g_ptr_array_new();
+	guint words = compiler->argv->len;
 
-	g_ptr_array_add(flags, "-iquote");
-	g_ptr_array_add(flags, folders->pdata[0]);
-	for (guint i = 0; i < folders->len; i++) {
-		g_ptr_array_add(flags, "-idirafter");
-		g_ptr_array_add(flags, folders->pdata[i]);
-	}
-	g_ptr_array_add(flags, NULL);
-	source->listing =
-		listing_read(compiler, source->header, (const char *const *)flags->pdata, error);
+	for (guint i = 0; i < folders->len; i++)
+		compiler_search_last(compiler, folders->pdata[i]);
+	source->listing = listing_read(compiler, source->header, error);
+	g_ptr_array_set_size(compiler->argv, (gint)words);
 	return source->listing &&
 	       (source->listing->events->len ||
 		error_usage(error, "it declares no tracepoint event (does it need a -D?)"));
@@ -146,11 +160,20 @@ static bool list_events(struct source *source, const GPtrArray *folders, struct 
 static bool open_template(struct source *source, const char *path, const GPtrArray *folders,
 			  struct compiler *compiler, GError **error)
 {
-	compiler_add_flag(compiler, "-iquote", compiler->folder);
-	return wrap_template(source, path, NULL, compiler, error) &&
+	g_autofree char *folder = g_path_get_dirname(source->header);
+	g_autofree char *written = NULL;
+
+	if (!g_file_get_contents(path, &written, NULL, error))
+		return false;
+
+	g_autofree char *stripped = source_strip_template(written);
+	g_autofree char *text = anchor_includes(stripped, folder);
+
+	compiler_search_first(compiler, compiler->folder);
+	return wrap_template(source, path, text, NULL, compiler, error) &&
 	       list_events(source, folders, compiler, error) &&
 	       wrap_template(
-		       source, path,
+		       source, path, text,
 		       g_array_index(source->listing->events, struct listed_event, 0).provider,
 		       compiler, error);
 }
@@ -163,16 +186,19 @@ struct source *source_open(const char *path, struct compiler *compiler, GError *
 	g_autofree char *folder = realpath(given_folder, NULL);
 	g_autofree char *name = g_path_get_basename(path);
 
-	source->header = g_build_filename(folder ?: given_folder, name, NULL);
+	if (!folder) {
+		error_errno(error, "cannot find the folder %s", given_folder);
+		return NULL;
+	}
+	source->header = g_build_filename(folder, name, NULL);
+	compiler_search_last(compiler, folder);
 
 	g_autoptr(GPtrArray) folders = list_ancestors(source->header);
 	bool ok = g_str_has_suffix(lower, ".tp")
 			  ? open_template(source, path, folders, compiler, error)
 			  : list_events(source, folders, compiler, error) &&
-				    add_root(source, folders, compiler, error);
+				    follow_include(source, folders, compiler, error);
 
-	compiler_add_flag(compiler, "-iquote", folders->pdata[0]);
-	compiler_add_flag(compiler, "-idirafter", folders->pdata[0]);
 	return ok ? g_steal_pointer(&source) : NULL;
 }
 

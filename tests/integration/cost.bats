@@ -178,6 +178,32 @@ array_event() {
 	has_size app-event 900
 }
 
+@test "the named header is priced, whatever else -I finds, and -I keeps its order" {
+	mkdir -p {new,old}/net
+	echo '#define SIZE 900' >new/size.h
+	echo '#define SIZE 100' >old/size.h
+	for include in '"net/tp.h"' '<net/tp.h>'; do
+		{ echo '#include <size.h>' && array_event app event SIZE; } | header app "$include" >new/net/tp.h
+		array_event app event 50 | header app "$include" >old/net/tp.h
+		cost new/net/tp.h -I old
+		has_size app-event 100
+	done
+	cost new/net/tp.h -I new -I old
+	has_size app-event 900
+}
+
+@test "no header comes from a folder above the provider's that anyone may write in" {
+	mkdir -m 1777 shared
+	mkdir shared/mine
+	{
+		printf '#if __has_include(<optional.h>)\n#include <optional.h>\n#endif\n'
+		array_event app event 100
+	} | header app '<net/tp.h>' >shared/mine/tp.h
+	echo '#error planted' >shared/optional.h
+	cost shared/mine/tp.h
+	has_size app-event 100
+}
+
 @test "an instance may use the class of another provider" {
 	echo 'TRACEPOINT_EVENT_CLASS(base, wide, TP_ARGS(long *, p), TP_FIELDS(ctf_array(char, p, p, 300)))' |
 		header base '"base.h"' >base.h
@@ -192,12 +218,14 @@ array_event() {
 	has_size app-event 300
 }
 
-@test "a .tp file may have a byte order mark, CRLF, comments and a long name" {
+@test "a .tp file may have a byte order mark, CRLF, comments, a header beside it and a long name" {
 	local long
 	long=$(printf 'e%.0s' {1..80})
+	# The C library has a header of this name too.
+	echo '#define SIZE 50' >memory.h
 	{
-		printf '\xef\xbb\xbf# if you read this\n'
-		array_event app "${long}1" '50 # bytes
+		printf '\xef\xbb\xbf# if you read this\n#include "memory.h"\n'
+		array_event app "${long}1" 'SIZE # bytes
 		'
 		array_event app "${long}2" 'sizeof("#23456789")'
 	} | sed 's/$/\r/' >'"odd" name.TP'
@@ -213,6 +241,9 @@ array_event() {
 	printf '#include <string>\n\nnot_a_type x;\n%s\n' "$(many_events 1)" >bad.tp
 	run -2 cost bad.tp
 	[[ $output == *'bad.tp:3:'*not_a_type* ]]
+	tail -n 1 bad.tp | sed 's/int, a, a/int, a, typo/' | header many '"original.h"' >copy.h
+	run -2 cost copy.h
+	[[ $output == *"$PWD/copy.h:8:"*typo* ]]
 	echo "events: {'shop:order': {arguments: '7, \"card\"'}}" >suite.yaml
 	run -2 cost "$PROVIDERS/shop.h" --suite suite.yaml
 	[[ $output == *'<arguments of shop:order>:1:'* ]]

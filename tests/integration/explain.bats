@@ -29,6 +29,7 @@ lacks_key() {
 	need_perf
 	run -0 --separate-stderr "$BENCH" explain basic --time 2 --format html
 	[[ $output == *"Profile by part"*"ring buffer"*"by library"*"Instructions executed"*"Profile by function"*"Hottest basic blocks"* ]]
+	[[ $output =~ basic\ +liblttng-ust\  && $(grep -c stripped <<<"$output") -le 1 ]]
 	holds "$(value $KEY.instructions_per_event) > 100"
 	holds "$(value 1_cpus.basic.tracing_disabled.instructions_per_event) | . >= 1 and . < 10"
 	json '.average["1_cpus"] | ([to_entries[] | select(.key | contains("enabled.mix_")).value] | add)
@@ -42,7 +43,8 @@ lacks_key() {
 	holds "$(value $KEY.profile_ns_per_event) / $(value $KEY.ns_per_event) | . > 0.5 and . < 2"
 	holds "$(value $KEY.page_faults_per_event) | fabs < 0.01"
 	# Stacks that did not unwind would leave the clock with the workload.
-	holds "($(value $KEY.profile_workload_ns_per_event) // 0) < 0.2 * $(value $KEY.profile_ns_per_event)"
+	json '.average["1_cpus"] | (.["basic.tracing_enabled.profile_workload_ns_per_event"] // 0)
+		< 0.2 * .["basic.tracing_enabled.profile_ns_per_event"]'
 	json '.interval["1_cpus"] | all(to_entries[] | select(.key | test("profile_|faults")).value; .[0] < .[1])'
 	grep -q profile_ring_buffer report.html
 	grep -qE '^workload_run;lttng_ust__event_probe__lttng_bench___sum;.* [0-9]+$' $KEY.folded
@@ -60,7 +62,11 @@ lacks_key() {
 
 @test "the instruction count repeats, and rises by the length of a plug-in" {
 	export LTTNG_UST_GETCPU_PLUGIN=$PLUGINS/long-getcpu.so
-	explain basic --parts instructions -o short
+	# Load is no concern of a count.
+	timeout 60 bash -c 'while :; do :; done' 3>&- &
+	run -0 explain basic --parts instructions -o short
+	kill $!
+	[[ $output != *Load* && $output != *'±'* ]]
 	LONG_GETCPU=1 explain basic --parts instructions -o long
 	holds "$(value $KEY.instructions_per_event long/benchmarks.json) -
 		$(value $KEY.instructions_per_event short/benchmarks.json) - 200 | fabs < 0.5"
@@ -169,6 +175,17 @@ lacks_key() {
 	value $key.page_faults_per_event
 	grep -q sample___step $key.folded
 	nothing_left
+}
+
+@test "a program's path may hold a =, and only the parts that are asked for are given" {
+	mkdir arch=any
+	cp "$BUILD/tests/programs/app-sample" arch=any
+	explain --parts instructions -- arch=any/app-sample emit 20000
+	json '.average[]["app.tracing_enabled.instructions_per_event"] > 300'
+	lacks_key '[.]ns_per_event|_time|probe_bytes'
+	explain --parts cost "$ROOT/tests/providers/shop.h" --event idle
+	value 1_cpus.shop-idle.tracing_enabled.ns_per_event
+	lacks_key 'probe_bytes|instructions'
 }
 
 @test "a signal during the profile ends perf too" {

@@ -5,6 +5,7 @@
 #include "explain/callgrind.h"
 #include "explain/disassembler.h"
 #include "explain/flame.h"
+#include "explain/object-file.h"
 #include "sample.h"
 
 struct encoding {
@@ -95,7 +96,7 @@ static void thumb_instructions_are_told_apart(void **state)
 }
 
 #define DUMP                                                                                       \
-	"events: Ir\nob=(1) /bin/worker\nfn=(7) loop\n0x10 100\n0x14 100\n"                        \
+	"events: Ir\nob=(1) /j.soler/worker\nfn=(7) loop\n0x10 100\n0x14 100\n"                    \
 	"cob=(2) /lib/libc.so.6\ncfn=(9) memcpy@@GLIBC_2.14\ncalls=100 0x80\n0x14 300\n"           \
 	"cfn=(8) 0x0000000000000040\ncalls=5 0x40\n0x18 5\n0x10 1\n"                               \
 	"fn=(8)\n0x40 5\n\nob=(2)\nfn=(9)\n0x80 300\n\n"
@@ -111,7 +112,7 @@ static void a_call_is_counted_in_the_callee_only(void **state)
 	const struct executed_function *copy =
 		g_hash_table_lookup(execution, "/lib/libc.so.6 memcpy");
 	const struct executed_function *unnamed =
-		g_hash_table_lookup(execution, "/bin/worker 0x40");
+		g_hash_table_lookup(execution, "/j.soler/worker 0x40");
 
 	assert_int_equal(g_hash_table_size(execution), 3);
 	assert_int_equal(loop->count, 201);
@@ -119,6 +120,13 @@ static void a_call_is_counted_in_the_callee_only(void **state)
 	assert_int_equal(copy->calls, 100);
 	assert_int_equal(unnamed->calls, 5);
 	assert_true(loop->rank < unnamed->rank && unnamed->rank < copy->rank);
+}
+
+static void a_library_is_known_by_the_suffix_of_its_own_name(void **state)
+{
+	assert_text(object_library_name("/lib/libstdc++.so.6.0.30"), "libstdc++");
+	assert_text(object_library_name("/opt/my.solver.so"), "my.solver");
+	assert_null(object_library_name("/opt/a.so.d/my.solver"));
 }
 
 static void a_dump_that_was_cut_short_is_refused(void **state)
@@ -239,6 +247,7 @@ int main(void)
 		cmocka_unit_test(arm64_instructions_are_told_apart),
 		cmocka_unit_test(thumb_instructions_are_told_apart),
 		cmocka_unit_test(a_call_is_counted_in_the_callee_only),
+		cmocka_unit_test(a_library_is_known_by_the_suffix_of_its_own_name),
 		cmocka_unit_test(a_dump_that_was_cut_short_is_refused),
 		cmocka_unit_test(perf_script_is_read_outermost_frame_first),
 		cmocka_unit_test(samples_go_to_their_part_even_in_stripped_files),

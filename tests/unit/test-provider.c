@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "provider/arguments.h"
+#include "provider/provider.h"
 #include "provider/source.h"
 #include "suite-support.h"
 
