@@ -57,7 +57,7 @@ bool session_stop(struct session *session, GError **error);
 bool session_loss(struct session *session, struct session_loss *loss, GError **error);
 
 /*
- * Reads back what was recorded. Call it once. A session with a consumer must be stopped first; a
- * snapshot session may be running, and with per-process buffers its processes must still live.
+ * Reads back what was recorded. Call it once, after session_stop(); in snapshot mode with
+ * per-process buffers, also while the processes live.
  */
 bool session_read_back(struct session *session, struct trace_summary *summary, GError **error);
