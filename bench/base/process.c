@@ -74,9 +74,28 @@ static G_NORETURN void become(const struct command *command, pid_t parent, int f
 	_exit(write(failure_fd, &cause, sizeof(cause)) < 0 ? 126 : 127);
 }
 
-pid_t process_start(const struct command *command, GError **error)
+/*
+ * Copying our memory would take half of a pass's set-up, and posix_spawn() can neither pin nor ask
+ * for a signal at our death. The child borrows that memory, so no handler of ours may run in it.
+ */
+static pid_t spawn(const struct command *command, int failure_fd)
 {
 	pid_t parent = getpid();
+	sigset_t all, previous;
+
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, &previous);
+
+	pid_t pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+
+	if (pid == 0)
+		become(command, parent, failure_fd); /* NOLINT(clang-analyzer-unix.Vfork) */
+	sigprocmask(SIG_SETMASK, &previous, NULL);
+	return pid;
+}
+
+pid_t process_start(const struct command *command, GError **error)
+{
 	int failure[2];
 
 	if (pipe2(failure, O_CLOEXEC)) {
@@ -84,11 +103,9 @@ pid_t process_start(const struct command *command, GError **error)
 		return -1;
 	}
 
-	pid_t pid = fork();
+	pid_t pid = spawn(command, failure[1]);
 	int cause = errno;
 
-	if (pid == 0)
-		become(command, parent, failure[1]);
 	close(failure[1]);
 	if (pid < 0 || TEMP_FAILURE_RETRY(read(failure[0], &cause, sizeof(cause))) > 0) {
 		process_kill(pid);

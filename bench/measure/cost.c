@@ -109,8 +109,9 @@ static bool start(struct subject *subject, GError **error)
 		round_ns += (double)(slice->expected_ns + slice->pause_ns);
 	}
 	/*
-	 * Every pass starts from a fresh process. Were they all of one length, a cost that comes
-	 * every so many events would fall in each of them equally often, rounded down.
+	 * Every pass starts from a fresh process and an empty buffer. Were they all of one length,
+	 * a cost that comes every so many events would fall in each of them equally often, rounded
+	 * down.
 	 */
 	double rounds = cost->pass_s * 1e9 / round_ns *
 			(0.75 + 0.5 * gsl_rng_uniform(subject->bench->random));

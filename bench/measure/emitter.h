@@ -23,7 +23,6 @@ struct variant {
 	const struct configuration *configuration; /* Traced variants only. */
 	/* Traced variants only: made with its channel, but with no event, and not started. */
 	struct session *session;
-	bool session_kept; /* It is an earlier pass's instead: started, and tracing nothing. */
 };
 
 struct emitter {
@@ -33,8 +32,8 @@ struct emitter {
 
 struct emitter_ops {
 	/*
-	 * Gets ready for a pass of these variants, which stay valid until stop(). In each new
-	 * session it enables events that no other variant will emit, and starts it.
+	 * Gets ready for a pass of these variants, which stay valid until stop(). For each traced
+	 * one it enables events that no other variant will emit, and starts the session.
 	 */
 	bool (*start)(struct emitter *emitter, const struct variant *variants, size_t count,
 		      GError **error);

@@ -155,20 +155,20 @@ static struct tally *find_furthest_behind(struct tally *tallies, size_t count)
 	return behind;
 }
 
-bool engine_measure_in_turns(struct subject *const *subjects, const double *budgets_s, size_t count,
-			     GError **error)
+bool engine_measure_in_turns(const struct engine_job *jobs, size_t count, GError **error)
 {
-	g_autofree struct tally *tallies = g_new0(struct tally, count);
+	g_autofree struct tally *tallies = g_new(struct tally, count);
 
 	for (size_t i = 0; i < count; i++)
-		tallies[i].budget_s = budgets_s[i];
+		tallies[i] = (struct tally){ .budget_s = jobs[i].budget_s,
+					     .finished = !jobs[i].subject };
 	for (struct tally *next; (next = find_furthest_behind(tallies, count));)
-		if (!take_turn(subjects[next - tallies], next, error))
+		if (!take_turn(jobs[next - tallies].subject, next, error))
 			return false;
 	return true;
 }
 
 bool engine_measure(struct subject *subject, double budget_s, GError **error)
 {
-	return engine_measure_in_turns(&subject, &budget_s, 1, error);
+	return engine_measure_in_turns(&(struct engine_job){ subject, budget_s }, 1, error);
 }

@@ -43,9 +43,13 @@ struct subject_ops {
 /* Adds passes until the goal is met or the budget is spent; never fewer than PASSES_MIN. */
 bool engine_measure(struct subject *subject, double budget_s, GError **error);
 
+struct engine_job {
+	struct subject *subject; /* NULL for none. */
+	double budget_s;
+};
+
 /*
- * The same for several subjects, each with its budget. Their passes take turns, so that each
+ * The same for several subjects. Their passes take turns, the first job's first, so that each
  * samples the machine's drift over the whole time and not just its own share of it.
  */
-bool engine_measure_in_turns(struct subject *const *subjects, const double *budgets_s, size_t count,
-			     GError **error);
+bool engine_measure_in_turns(const struct engine_job *jobs, size_t count, GError **error);

@@ -38,7 +38,7 @@ bool variants_open_sessions(struct variant *variants, size_t count, struct daemo
 			    bool kernel, GError **error)
 {
 	for (struct variant *variant = variants; variant < variants + count; variant++) {
-		if (variant->kind != VARIANT_KIND_TRACED || variant->session)
+		if (variant->kind != VARIANT_KIND_TRACED)
 			continue;
 		variant->session = session_create(daemon, variant->configuration, kernel,
 						  SESSION_TRACE_BYTES, error);
@@ -50,38 +50,15 @@ bool variants_open_sessions(struct variant *variants, size_t count, struct daemo
 
 void variants_close_sessions(struct variant *variants, size_t count)
 {
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < count; i++)
 		g_clear_pointer(&variants[i].session, session_destroy);
-		variants[i].session_kept = false;
-	}
-}
-
-/*
- * Making buffers takes longer than the rest of a pass's set-up. But a consumer's losses are counted
- * per session, and only its end tells when per-process buffers are gone.
- */
-bool variant_keeps_session(const struct variant *variant)
-{
-	return variant->configuration && variant->configuration->mode == SESSION_SNAPSHOT &&
-	       !variant->configuration->per_pid;
-}
-
-void variants_keep_sessions(struct variant *variants, size_t count)
-{
-	for (struct variant *variant = variants; variant < variants + count; variant++) {
-		/* An untraced worker may get a dead one's id. A failure shows in the next call. */
-		variant->session_kept = variant->session && variant_keeps_session(variant) &&
-					session_track_all(variant->session, false, NULL);
-		if (!variant->session_kept)
-			variants_close_sessions(variant, 1);
-	}
 }
 
 bool variants_start_sessions(const struct variant *variants, size_t count, const char *pattern,
 			     GError **error)
 {
 	for (size_t i = 0; i < count; i++)
-		if (variants[i].session && !variants[i].session_kept &&
+		if (variants[i].session &&
 		    (!session_enable_events(variants[i].session, pattern, error) ||
 		     !session_start(variants[i].session, error)))
 			return false;

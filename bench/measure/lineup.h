@@ -23,16 +23,12 @@ struct lineup *lineup_create(const struct plan *plan);
 void lineup_destroy(struct lineup *lineup);
 DEFINE_AUTO(lineup, lineup_destroy);
 
-/* Creates a session for each of these variants that is traced and has none. */
+/* Creates a session for each of these variants that is traced. */
 bool variants_open_sessions(struct variant *variants, size_t count, struct daemon *daemon,
 			    bool kernel, GError **error);
 void variants_close_sessions(struct variant *variants, size_t count);
 
-/* Ends a pass in user space: closes the sessions that cannot serve the next one. */
-void variants_keep_sessions(struct variant *variants, size_t count);
-bool variant_keeps_session(const struct variant *variant);
-
-/* Enables the events that match `pattern` in each new session, and starts it. */
+/* Enables the events that match `pattern` in each of those sessions, and starts it. */
 bool variants_start_sessions(const struct variant *variants, size_t count, const char *pattern,
 			     GError **error);
 

@@ -115,8 +115,10 @@ bool paced_run(struct subject *subject, struct slice *slices, size_t count, GErr
 
 void paced_stop(struct subject *subject)
 {
-	trial_close(((struct paced_subject *)subject)->trial, subject->lineup->variants,
-		    subject->lineup->count);
+	struct trial *trial = ((struct paced_subject *)subject)->trial;
+
+	trial_stop(trial);
+	trial->sessions_left = true;
 }
 
 bool paced_confirm(struct series *series)

@@ -81,9 +81,7 @@ static bool emit_and_read_back(struct trial *trial, size_t variant, GError **err
 	struct session_loss loss;
 
 	if (!trial->emitter->ops->run(trial->emitter, &slice, 1, error) ||
-	    (proven->configuration->mode != SESSION_SNAPSHOT &&
-	     !session_stop(proven->session, error)) ||
-	    !session_loss(proven->session, &loss, error) ||
+	    !session_stop(proven->session, error) || !session_loss(proven->session, &loss, error) ||
 	    !session_read_back(proven->session, &trace, error))
 		return false;
 

@@ -74,33 +74,30 @@ static bool record(struct subject *subject, const struct slice *means, GError **
 	return true;
 }
 
-/* Trimmed means do not add up by themselves. The paired overhead is the better estimate. */
-static void reconcile(const struct trial *trial, size_t variant, enum metric_id time,
-		      enum metric_id overhead)
+/*
+ * Trimmed means do not add up by themselves. The paired overhead is the better estimate, so a
+ * figure is made `offset + scale * overhead`, and is known no better than that.
+ */
+static void derive(struct series *series, const struct series *overhead, double scale,
+		   double offset)
 {
-	series_recenter(trial_series(trial, variant, time),
-			trial_series(trial, LINEUP_BASELINE, time)->estimate +
-				trial_series(trial, variant, overhead)->estimate);
-}
-
-/* The percentage is the overhead's, and is known no better than that. */
-static void reconcile_percentage(const struct trial *trial, size_t variant)
-{
-	const struct series *overhead = trial_series(trial, variant, METRIC_START_OVERHEAD_S);
-	struct series *percentage = trial_series(trial, variant, METRIC_START_OVERHEAD_PCT);
-	double scale = 100 / trial_series(trial, LINEUP_BASELINE, METRIC_START_TIME)->estimate;
-
-	series_recenter(percentage, scale * overhead->estimate);
-	percentage->low = MIN(percentage->low, scale * overhead->low);
-	percentage->high = MAX(percentage->high, scale * overhead->high);
+	series_recenter(series, offset + scale * overhead->estimate);
+	series->low = MIN(series->low, offset + scale * overhead->low);
+	series->high = MAX(series->high, offset + scale * overhead->high);
 }
 
 static void conclude(const struct trial *trial, size_t variant)
 {
-	reconcile(trial, variant, METRIC_START_TIME, METRIC_START_OVERHEAD_S);
-	reconcile_percentage(trial, variant);
+	const struct series *overhead = trial_series(trial, variant, METRIC_START_OVERHEAD_S);
+	double baseline_s = trial_series(trial, LINEUP_BASELINE, METRIC_START_TIME)->estimate;
+
+	derive(trial_series(trial, variant, METRIC_START_TIME), overhead, 1, baseline_s);
+	derive(trial_series(trial, variant, METRIC_START_OVERHEAD_PCT), overhead, 100 / baseline_s,
+	       0);
 	if (reports_exit(trial))
-		reconcile(trial, variant, METRIC_EXIT_TIME, METRIC_EXIT_OVERHEAD_S);
+		derive(trial_series(trial, variant, METRIC_EXIT_TIME),
+		       trial_series(trial, variant, METRIC_EXIT_OVERHEAD_S), 1,
+		       trial_series(trial, LINEUP_BASELINE, METRIC_EXIT_TIME)->estimate);
 }
 
 static bool needs_more(struct subject *subject)
@@ -115,27 +112,52 @@ static bool needs_more(struct subject *subject)
 	return false;
 }
 
-/* One crew, and the same sessions, serve every pass. */
+static bool open_sessions(struct startup *startup, GError **error)
+{
+	struct lineup *lineup = startup->trial->lineup;
+
+	if (!variants_open_sessions(lineup->variants, lineup->count, startup->subject.bench->daemon,
+				    false, error) ||
+	    !variants_start_sessions(lineup->variants, lineup->count,
+				     startup->trial->benchmark->events, error))
+		return false;
+	/* A session's first process also pays for creating the per-user buffers. */
+	for (size_t i = LINEUP_ENABLED; i < lineup->count; i++)
+		if (!run(&startup->subject, &(struct slice){ .variant = i }, 1, error))
+			return false;
+	return true;
+}
+
+/* Those that a pass of the cost has left have their buffers already. */
+static bool adopt_sessions(struct trial *trial, GError **error)
+{
+	trial->sessions_left = false;
+	for (size_t i = LINEUP_ENABLED; i < trial->lineup->count; i++) {
+		const struct variant *variant = &trial->lineup->variants[i];
+
+		if (!session_track_all(variant->session, false, error) ||
+		    (variant->configuration->mode != SESSION_SNAPSHOT &&
+		     !session_start(variant->session, error)))
+			return false;
+	}
+	return true;
+}
+
 static bool start(struct subject *subject, GError **error)
 {
 	struct startup *startup = (struct startup *)subject;
-	const struct benchmark *benchmark = startup->trial->benchmark;
-	struct variant *variants = subject->lineup->variants;
-	size_t count = subject->lineup->count;
+	struct trial *trial = startup->trial;
+	struct lineup *lineup = trial->lineup;
 
-	if (startup->crew)
-		return true;
-	if (!variants_open_sessions(variants, count, subject->bench->daemon, false, error) ||
-	    !variants_start_sessions(variants, count, benchmark->events, error))
-		return false;
-	startup->crew = crew_create(subject->bench, benchmark, variants, count,
+	if (!startup->crew)
+		startup->crew =
+			crew_create(trial->bench, trial->benchmark, lineup->variants, lineup->count,
 				    &(struct crew_options){ .startup_only = true }, error);
-	/* A session's first process also pays for creating the per-user buffers. */
-	for (size_t i = LINEUP_ENABLED; startup->crew && i < count; i++)
-		if (!variants[i].session_kept &&
-		    !run(subject, &(struct slice){ .variant = i }, 1, error))
-			return false;
-	return startup->crew != NULL;
+	if (!startup->crew)
+		return false;
+	if (!lineup->variants[LINEUP_ENABLED].session)
+		return open_sessions(startup, error);
+	return !trial->sessions_left || adopt_sessions(trial, error);
 }
 
 static const struct subject_ops ops = { start, run, record, NULL, needs_more };
@@ -163,7 +185,6 @@ void trial_end_startup(struct subject *subject, bool measured)
 	struct startup *startup = (struct startup *)subject;
 
 	crew_destroy(startup->crew);
-	variants_keep_sessions(subject->lineup->variants, subject->lineup->count);
 	for (size_t i = LINEUP_DISABLED; measured && i < subject->lineup->count; i++)
 		conclude(startup->trial, i);
 	g_free(startup);

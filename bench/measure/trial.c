@@ -5,25 +5,30 @@
 #include "lttng/buffers.h"
 
 /* Of the budget. Latency, where it is wanted, has one of its own. */
-#define STARTUP_SHARE 0.25
+#define STARTUP_SHARE 0.3
+/* Other costs soon reach the floor of the machine's drift. A diluted one gains from time. */
+#define DILUTED_BUDGETS 2
 
 bool trial_open(struct trial *trial, struct variant *variants, size_t count, GError **error)
 {
+	variants_close_sessions(variants, count);
 	trial->emitter_started = variants_open_sessions(variants, count, trial->bench->daemon,
 							trial->emitter->kernel, error);
 	return trial->emitter_started &&
 	       trial->emitter->ops->start(trial->emitter, variants, count, error);
 }
 
-void trial_close(struct trial *trial, struct variant *variants, size_t count)
+void trial_stop(struct trial *trial)
 {
 	if (trial->emitter_started)
 		trial->emitter->ops->stop(trial->emitter);
 	trial->emitter_started = false;
-	if (trial->emitter->kernel)
-		variants_close_sessions(variants, count);
-	else
-		variants_keep_sessions(variants, count);
+}
+
+void trial_close(struct trial *trial, struct variant *variants, size_t count)
+{
+	trial_stop(trial);
+	variants_close_sessions(variants, count);
 }
 
 struct series *trial_series(const struct trial *trial, size_t variant, enum metric_id metric)
@@ -64,40 +69,18 @@ static bool keep_kernel_configurations(struct trial *trial, GError **error)
 	return true;
 }
 
-static bool measure_cost(struct trial *trial, double budget_s, GError **error)
+static bool measure_in_turns(struct trial *trial, double cost_s, double startup_s, GError **error)
 {
-	struct subject *cost = trial_begin_cost(trial, budget_s);
-	bool ok = engine_measure(cost, budget_s, error);
+	struct subject *cost = cost_s > 0 ? trial_begin_cost(trial, cost_s) : NULL;
+	struct subject *startup = startup_s > 0 ? trial_begin_startup(trial) : NULL;
+	const struct engine_job jobs[] = { { cost, cost_s }, { startup, startup_s } };
+	bool ok = engine_measure_in_turns(jobs, G_N_ELEMENTS(jobs), error);
 
-	trial_end_cost(cost, ok);
-	return ok;
-}
-
-static bool measure_startup(struct trial *trial, double budget_s, GError **error)
-{
-	struct subject *startup = trial_begin_startup(trial);
-	bool ok = engine_measure(startup, budget_s, error);
-
-	trial_end_startup(startup, ok);
-	return ok;
-}
-
-static bool measure_cost_and_startup(struct trial *trial, double budget_s, GError **error)
-{
-	const double budgets_s[] = { budget_s * (1 - STARTUP_SHARE), budget_s * STARTUP_SHARE };
-
-	/* They can take turns only on sessions that outlast a pass. */
-	for (size_t i = LINEUP_ENABLED; i < trial->lineup->count; i++)
-		if (!variant_keeps_session(&trial->lineup->variants[i]))
-			return measure_cost(trial, budgets_s[0], error) &&
-			       measure_startup(trial, budgets_s[1], error);
-
-	struct subject *const subjects[] = { trial_begin_cost(trial, budgets_s[0]),
-					     trial_begin_startup(trial) };
-	bool ok = engine_measure_in_turns(subjects, budgets_s, G_N_ELEMENTS(subjects), error);
-
-	trial_end_cost(subjects[0], ok);
-	trial_end_startup(subjects[1], ok);
+	if (cost)
+		trial_end_cost(cost, ok);
+	if (startup)
+		trial_end_startup(startup, ok);
+	variants_close_sessions(trial->lineup->variants, trial->lineup->count);
 	return ok;
 }
 
@@ -114,8 +97,13 @@ static bool run_phases(struct trial *trial, double budget_s, bool startup, GErro
 	double left_s = MAX(budget_s - clock_seconds_since(start_ns), budget_s / 2);
 
 	if (trial->benchmark->kind == BENCHMARK_STARTUP)
-		return measure_startup(trial, left_s, error);
-	if (!(startup ? measure_cost_and_startup : measure_cost)(trial, left_s, error))
+		return measure_in_turns(trial, 0, left_s, error);
+
+	double startup_s = startup ? left_s * STARTUP_SHARE : 0, cost_s = left_s - startup_s;
+
+	if (trial->benchmark->diluted && trial->bench->plan->time_s <= 0)
+		cost_s *= DILUTED_BUDGETS;
+	if (!measure_in_turns(trial, cost_s, startup_s, error))
 		return false;
 	for (size_t i = LINEUP_ENABLED; i < trial->lineup->count; i++)
 		if (trial->lineup->variants[i].configuration->mode != SESSION_SNAPSHOT &&
@@ -129,7 +117,9 @@ bool trial_measure(struct workbench *bench, const struct benchmark *benchmark,
 {
 	AUTO(lineup) lineup = lineup_create(bench->plan);
 	g_autofree double *bytes_per_iteration = g_new0(double, lineup->count);
-	struct trial trial = { bench, benchmark, emitter, lineup, bytes_per_iteration, false };
+	struct trial trial = {
+		bench, benchmark, emitter, lineup, bytes_per_iteration, false, false
+	};
 
 	return (!emitter->kernel || keep_kernel_configurations(&trial, error)) &&
 	       run_phases(&trial, budget_s, !cost_only && !emitter->kernel, error);

@@ -13,6 +13,7 @@ struct trial {
 	/* By variant, from the proof: what an iteration puts in the buffers. 0 where nothing. */
 	double *bytes_per_iteration;
 	bool emitter_started;
+	bool sessions_left; /* As a pass left them: those with a consumer are stopped. */
 };
 
 /*
@@ -22,8 +23,13 @@ struct trial {
 bool trial_measure(struct workbench *bench, const struct benchmark *benchmark,
 		   struct emitter *emitter, double budget_s, bool cost_only, GError **error);
 
-/* Sessions and a started emitter for these variants. Call trial_close() even on failure. */
+/*
+ * Fresh sessions and a started emitter for these variants. Even on failure, call trial_close(), or
+ * trial_stop() to leave the sessions for now. Where a buffer lies in memory moves its cost by up to
+ * 1%, so passes that shared one would agree too well.
+ */
 bool trial_open(struct trial *trial, struct variant *variants, size_t count, GError **error);
+void trial_stop(struct trial *trial);
 void trial_close(struct trial *trial, struct variant *variants, size_t count);
 
 struct series *trial_series(const struct trial *trial, size_t variant, enum metric_id metric);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "measure/workbench.h"
 
-#define DEFAULT_BUDGET_S_PER_VARIANT 0.3
+#define DEFAULT_BUDGET_S_PER_VARIANT 0.25
 
 double plan_budget_s(const struct plan *plan)
 {

@@ -5,37 +5,67 @@
 
 #define OUR_EVENTS "lttng_bench*"
 
+/* A worker that runs the basic step, and the events that it then emits. */
+#define BASIC_STEP(program, pattern, count, bytes_max)                                             \
+	.baseline_program = "basic-baseline", .traced_program = (program), .events = (pattern),    \
+	.events_per_iteration = (count), .iteration_bytes_max = (bytes_max)
+
 #define PAYLOAD(bytes)                                                                             \
 	{                                                                                          \
-		"payload-" #bytes, "an event with a " #bytes "-byte sequence",                     \
-			BENCHMARK_PROCESSES, "basic-baseline", "payload-ust", bytes, OUR_EVENTS,   \
-			1, (bytes) + 8, 1000000                                                    \
+		.name = "payload-" #bytes, .summary = "an event with a " #bytes "-byte sequence",  \
+		BASIC_STEP("payload-ust", OUR_EVENTS, 1, (bytes) + 8), .argument = (bytes),        \
+		.nominal_iterations = 1000000                                                      \
 	}
 
 #define STARTUP(count)                                                                             \
 	{                                                                                          \
-		"startup-" #count, "start-up and exit of a program with " #count " tracepoint(s)", \
-			BENCHMARK_STARTUP, "basic-baseline", "startup-" #count "-ust", 0,          \
-			OUR_EVENTS, 1, 8, 0                                                        \
+		.name = "startup-" #count,                                                         \
+		.summary = "start-up and exit of a program with " #count " tracepoint(s)",         \
+		.kind = BENCHMARK_STARTUP, BASIC_STEP("startup-" #count "-ust", OUR_EVENTS, 1, 8)  \
 	}
 
 const struct benchmark catalog[] = {
-	{ "basic", "a Fibonacci step; the event holds one int", BENCHMARK_PROCESSES,
-	  "basic-baseline", "basic-ust", 0, OUR_EVENTS, 1, 8, 10000000 },
-	{ "sha2", "SHA-256 of 1 KiB; the event holds a 5-character string", BENCHMARK_PROCESSES,
-	  "sha2-baseline", "sha2-ust", 0, OUR_EVENTS, 1, 8, 1000000 },
-	{ "gen-tp", "the basic step, then 16 generated tracepoints", BENCHMARK_PROCESSES,
-	  "basic-baseline", "gen-tp-ust", 0, OUR_EVENTS, 16, 8192, 1000000 },
-	{ "kernel", "a kernel tracepoint with one int", BENCHMARK_KERNEL, NULL, NULL, 0, OUR_EVENTS,
-	  1, 8, 1000000 },
-	{ "threads", "basic, on threads of one process", BENCHMARK_THREADS, "basic-baseline",
-	  "basic-ust", 0, OUR_EVENTS, 1, 8, 10000000 },
-	{ "no-lgpl", "basic, built without _LGPL_SOURCE", BENCHMARK_PROCESSES, "basic-baseline",
-	  "no-lgpl-ust", 0, OUR_EVENTS, 1, 8, 10000000 },
-	{ "tracef", "the basic step, then tracef() of one int", BENCHMARK_PROCESSES,
-	  "basic-baseline", "tracef-ust", 0, "lttng_ust_tracef:*", 1, 32, 10000000 },
-	{ "tracelog", "the basic step, then tracelog() of one int", BENCHMARK_PROCESSES,
-	  "basic-baseline", "tracelog-ust", 0, "lttng_ust_tracelog:*", 1, 128, 10000000 },
+	{ .name = "basic",
+	  .summary = "a Fibonacci step; the event holds one int",
+	  BASIC_STEP("basic-ust", OUR_EVENTS, 1, 8),
+	  .nominal_iterations = 10000000 },
+	{ .name = "sha2",
+	  .summary = "SHA-256 of 1 KiB; the event holds a 5-character string",
+	  .baseline_program = "sha2-baseline",
+	  .traced_program = "sha2-ust",
+	  .events = OUR_EVENTS,
+	  .events_per_iteration = 1,
+	  .iteration_bytes_max = 8,
+	  .nominal_iterations = 1000000,
+	  .diluted = true },
+	{ .name = "gen-tp",
+	  .summary = "the basic step, then 16 generated tracepoints",
+	  BASIC_STEP("gen-tp-ust", OUR_EVENTS, 16, 8192),
+	  .nominal_iterations = 1000000 },
+	{ .name = "kernel",
+	  .summary = "a kernel tracepoint with one int",
+	  .kind = BENCHMARK_KERNEL,
+	  .events = OUR_EVENTS,
+	  .events_per_iteration = 1,
+	  .iteration_bytes_max = 8,
+	  .nominal_iterations = 1000000 },
+	{ .name = "threads",
+	  .summary = "basic, on threads of one process",
+	  .kind = BENCHMARK_THREADS,
+	  BASIC_STEP("basic-ust", OUR_EVENTS, 1, 8),
+	  .nominal_iterations = 10000000 },
+	{ .name = "no-lgpl",
+	  .summary = "basic, built without _LGPL_SOURCE",
+	  BASIC_STEP("no-lgpl-ust", OUR_EVENTS, 1, 8),
+	  .nominal_iterations = 10000000 },
+	{ .name = "tracef",
+	  .summary = "the basic step, then tracef() of one int",
+	  BASIC_STEP("tracef-ust", "lttng_ust_tracef:*", 1, 32),
+	  .nominal_iterations = 10000000 },
+	{ .name = "tracelog",
+	  .summary = "the basic step, then tracelog() of one int",
+	  BASIC_STEP("tracelog-ust", "lttng_ust_tracelog:*", 1, 128),
+	  .nominal_iterations = 10000000 },
 	PAYLOAD(0),
 	PAYLOAD(16),
 	PAYLOAD(64),

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum benchmark_kind {
-	BENCHMARK_PROCESSES, /* One worker process per CPU. */
+	BENCHMARK_PROCESSES, /* One worker process per CPU. The default. */
 	BENCHMARK_THREADS,   /* One worker process, with one thread per CPU. */
 	BENCHMARK_STARTUP,   /* Only start-up and exit are measured. */
 	BENCHMARK_KERNEL,
@@ -24,6 +24,8 @@ struct benchmark {
 	unsigned int events_per_iteration;
 	unsigned int iteration_bytes_max; /* A bound on the payload that one iteration records. */
 	uint64_t nominal_iterations;	  /* What run_time is scaled to. */
+	bool diluted; /* The cost is a small part of an iteration, so it gets more time by default.
+		       */
 };
 
 extern const struct benchmark catalog[];

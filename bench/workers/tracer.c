@@ -10,20 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lttng/plugin.h"
 #include "workers/board.h"
-
-static void check_plugin(const char *variable, const char *entry_point)
-{
-	const char *path = getenv(variable);
-
-	if (!path || !*path)
-		return;
-
-	void *plugin = dlopen(path, RTLD_NOW);
-
-	if (!plugin || !dlsym(plugin, entry_point))
-		errx(1, "cannot use %s: %s", variable, dlerror());
-}
 
 void tracer_inspect(char *library, size_t size)
 {
@@ -35,8 +23,7 @@ void tracer_inspect(char *library, size_t size)
 	if (!function || !dladdr(function, &found))
 		return;
 	snprintf(library, size, "%s", realpath(found.dli_fname, path) ?: found.dli_fname);
-	check_plugin("LTTNG_UST_GETCPU_PLUGIN", "lttng_ust_getcpu_plugin_init");
-	check_plugin("LTTNG_UST_CLOCK_PLUGIN", "lttng_ust_clock_plugin_init");
+	plugins_require();
 }
 
 void tracer_touch_buffers(void)
