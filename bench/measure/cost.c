@@ -15,7 +15,7 @@
 #define LEAD_IN_SHARE 0.04
 #define CALIBRATION_REPEATS 3
 #define PASSES_AIMED_AT 9
-#define PASS_S_MAX_PER_VARIANT 0.04
+#define PASS_S_MAX_PER_VARIANT 0.03
 #define ROUNDS_MIN 4
 /* An interval this wide, as a share of the enabled cost plus a tenth of the loop, is poor. */
 #define POOR_SHARE 0.03

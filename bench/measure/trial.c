@@ -7,7 +7,7 @@
 /* Of the budget. Latency, where it is wanted, has one of its own. */
 #define STARTUP_SHARE 0.3
 /* Other costs soon reach the floor of the machine's drift. A diluted one gains from time. */
-#define DILUTED_BUDGETS 2
+#define DILUTED_BUDGETS 2.25
 
 bool trial_open(struct trial *trial, struct variant *variants, size_t count, GError **error)
 {

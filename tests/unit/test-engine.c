@@ -20,6 +20,7 @@ struct simulation {
 	double noise_ns;
 	unsigned int stall_every; /* The cost comes all at once, in one enabled slice of so many. */
 	unsigned int slices, enabled_slices, starts, stops, fail_at_start;
+	GString *turns; /* Gets the first letter of the phase at each start, if set. */
 	unsigned int first_in_round[LINEUP_FIRST_CONFIGURATION];
 };
 
@@ -27,6 +28,10 @@ static bool start(struct subject *subject, GError **error)
 {
 	struct simulation *simulation = (struct simulation *)subject;
 
+	if (simulation->turns) {
+		g_string_append_c(simulation->turns, *subject->phase);
+		g_usleep(2000);
+	}
 	return ++simulation->starts != simulation->fail_at_start || error_set(error, "broken");
 }
 
@@ -150,12 +155,33 @@ static void a_pass_that_fails_to_start_is_stopped(void **state)
 	simulation_clear(&simulation);
 }
 
+static void subjects_take_turns_from_the_first_pass_on(void **state)
+{
+	g_autoptr(GString) turns = g_string_new(NULL);
+	struct simulation cost, startup;
+	const struct engine_job jobs[] = { { &cost.subject, 0.2 },
+					   { NULL, 1 },
+					   { &startup.subject, 0.2 } };
+
+	simulation_init(&cost, 1);
+	simulation_init(&startup, 2);
+	startup.subject.phase = "start";
+	cost.subject.goal = startup.subject.goal = NULL;
+	cost.turns = startup.turns = turns;
+	assert_true(engine_measure_in_turns(jobs, G_N_ELEMENTS(jobs), NULL));
+	assert_true(g_regex_match_simple("^c(s+c+){3}", turns->str, 0, 0));
+	assert_true(cost.starts >= PASSES_MIN && startup.starts >= PASSES_MIN);
+	simulation_clear(&cost);
+	simulation_clear(&startup);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(stopping_early_keeps_intervals_honest_under_drift),
 		cmocka_unit_test(a_rare_stall_counts_in_full_and_no_variant_always_goes_first),
 		cmocka_unit_test(a_spent_budget_still_gives_the_fewest_passes),
+		cmocka_unit_test(subjects_take_turns_from_the_first_pass_on),
 		cmocka_unit_test(a_pass_that_fails_to_start_is_stopped),
 	};
 
