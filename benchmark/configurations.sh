@@ -24,3 +24,6 @@ for count in 1 10 100; do
 done
 jq -rs "$STATISTICS"'map(.duration_s) | "1, 10 and 100 configurations: \(map(digits(3)) | join(", ")) s; "
 	+ "ten take \(.[1] / .[0] | digits(2)) times one (target: 12): \(verdict(.[1] <= 12 * .[0]))"' many{1,10,100}.1.json
+
+/usr/bin/time -f 'a plan of those 100 for 512 CPU counts: %e s, %M KiB' \
+	"$runner" suite.yaml --cpus "$(seq -s, 512)" --print-suite >/dev/null

@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # usage: [RUNS=100] intervals.sh RUNNER [RUN_OPTION...]
 # How often does the 95% interval cover a known cost? Both configurations load the same plug-in,
-# so that its own overhead cancels, and they differ by exactly 20 ns per event.
+# so that its own overhead cancels, and they differ by 20 ns per event. It pays in few stalls, as
+# leaving a longer one costs about 20 ns more, which is no part of the known cost.
 # shellcheck source=benchmark/common.bash
 . "$(dirname "$0")/common.bash"
 
@@ -11,8 +12,8 @@ cat >suite.yaml <<END
 benchmarks: [basic]
 cpus: [1]
 configurations:
-  - {name: less, env: {LTTNG_UST_GETCPU_PLUGIN: $plugin, SLOW_EVERY: 200, SLOW_NS: 5}}
-  - {name: more, env: {LTTNG_UST_GETCPU_PLUGIN: $plugin, SLOW_EVERY: 200, SLOW_NS: 25}}
+  - {name: less, env: {LTTNG_UST_GETCPU_PLUGIN: $plugin, SLOW_EVERY: 500, SLOW_NS: 5}}
+  - {name: more, env: {LTTNG_UST_GETCPU_PLUGIN: $plugin, SLOW_EVERY: 500, SLOW_NS: 25}}
 END
 
 report() {

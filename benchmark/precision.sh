@@ -4,6 +4,7 @@
 # The default suite's speed, and each key's standard deviation over whole runs, on all CPUs.
 # DIR is a built lttng-ust-benchmarks. Its runs then alternate with ours, never as root, because
 # as root it takes CPUs offline.
+# A key's floor is its mean times the relative deviation of the baseline, which has no LTTng in it.
 predecessor=${PREDECESSOR:+$(realpath "$PREDECESSOR")}
 # shellcheck source=benchmark/common.bash
 . "$(dirname "$0")/common.bash"
@@ -45,13 +46,16 @@ jq -rs "$STATISTICS"'
 	| "default suite: \($seconds | digits(3)) s" + if $old == [] then "" else
 		($old | map(.seconds) | mean) as $theirs | ", predecessor \($theirs | digits(3)) s: "
 		+ "\($theirs / $seconds | digits(3)) times faster (target: 15)" end,
-	"key\tmean\tsd\tpredecessor\tsd\ttimes tighter",
+	"key\tmean\tsd\tfloor\tpredecessor\tsd\ttimes tighter",
 	((($old + $new)[0].values | keys[]) as $key | ($new | map(.values[$key])) as $ours
-	| [$key, ($ours | (mean | digits(4)), (sd | digits(2)))] + if $old == [] then [] else
+	| ($key | split(".")[0] + ".baseline." + if test("start") then "start_time" else "run_time" end) as $base
+	| ($new | map(.values[$base]) | sd / mean) as $drift
+	| [$key, ($ours | (mean | digits(4)), (sd | digits(2)), ($drift * mean | fabs | digits(2)))] + if $old == [] then [] else
 		$old | map(.values[$key])
 		| [(mean | digits(4)), (sd | digits(2)), (sd / ($ours | sd) | digits(2))] end | @tsv)' samples
 jq -rs "$STATISTICS"'
-	"time spent measuring: \(map(100 * .measuring_s / .duration_s) | mean | digits(3))% (target: 80)"' run.*.json
+	map(100 * .measuring_s / .duration_s) | mean
+	| "time spent measuring: \(digits(3))% (target: 80): \(verdict(. >= 80))"' run.*.json
 
 "$runner" --cpus "$count" >/dev/null 2>&1 &
 while peak=$(grep VmHWM "/proc/$!/status" 2>/dev/null); do
