@@ -14,7 +14,6 @@ struct campaign {
 	const struct measuring_options *options;
 	/* Its `benchmarks` are what measure() is called with. prepare() may change them. */
 	struct plan *plan;
-	bool kernel;	    /* One of the benchmarks is "kernel". */
 	bool no_namespaces; /* A user's program must see the machine as it is. */
 	double benchmark_s; /* What a measure() is expected to take. 0: the plan's budget. */
 
