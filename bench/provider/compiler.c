@@ -257,11 +257,6 @@ bool compiler_run_all(const struct compiler *compiler, const char *const *const 
 	return true;
 }
 
-bool compiler_run(const struct compiler *compiler, const char *const *arguments, GError **error)
-{
-	return compiler_run_all(compiler, &arguments, 1, NULL, error);
-}
-
 char *compiler_output(struct compiler *compiler, const char *const *arguments, GError **error)
 {
 	const char *path = compiler_path(compiler, "output.txt");
@@ -273,7 +268,7 @@ char *compiler_output(struct compiler *compiler, const char *const *arguments, G
 
 	g_auto(GStrv) all = g_strv_builder_end(builder);
 
-	if (compiler_run(compiler, (const char *const *)all, error))
+	if (compiler_run_all(compiler, (const char *const *const *)&all, 1, NULL, error))
 		g_file_get_contents(path, &text, NULL, error);
 	return text;
 }

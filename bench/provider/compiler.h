@@ -45,7 +45,6 @@ void compiler_blame(GString *source, const char *origin);
  */
 bool compiler_run_all(const struct compiler *compiler, const char *const *const *runs, size_t count,
 		      char **log, GError **error);
-bool compiler_run(const struct compiler *compiler, const char *const *arguments, GError **error);
 
 /* Does a run that writes text, such as one with -E. The caller frees the text. */
 char *compiler_output(struct compiler *compiler, const char *const *arguments, GError **error);
