@@ -313,12 +313,6 @@ bool crew_dismiss(struct crew *crew, size_t variant, struct crew_times *times, G
 	return true;
 }
 
-pid_t crew_pid(const struct crew *crew, size_t variant, size_t lane)
-{
-	return crew
-		->pids[variant * crew->board->lanes + lane - lane % crew->board->lanes_per_process];
-}
-
 const char *crew_library(const struct crew *crew, size_t variant)
 {
 	return board_seat(crew->board, variant, 0)->library;

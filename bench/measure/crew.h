@@ -37,8 +37,5 @@ struct crew_times {
 /* Has a variant's workers exit normally. `times` may be NULL. */
 bool crew_dismiss(struct crew *crew, size_t variant, struct crew_times *times, GError **error);
 
-/* The process that serves a variant on the CPU at that index. */
-pid_t crew_pid(const struct crew *crew, size_t variant, size_t lane);
-
 /* The real path of the liblttng-ust that a launched variant loaded; "" for none. Borrowed. */
 const char *crew_library(const struct crew *crew, size_t variant);

@@ -24,8 +24,7 @@ struct benchmark {
 	unsigned int events_per_iteration;
 	unsigned int iteration_bytes_max; /* A bound on the payload that one iteration records. */
 	uint64_t nominal_iterations;	  /* What run_time is scaled to. */
-	bool diluted; /* The cost is a small part of an iteration, so it gets more time by default.
-		       */
+	bool diluted; /* The cost is a small part of the loop, so its default budget is longer. */
 };
 
 extern const struct benchmark catalog[];
