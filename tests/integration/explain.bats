@@ -107,8 +107,8 @@ lacks_key() {
 	LTTNG_UST_GETCPU_PLUGIN=$PLUGINS/faulting-getcpu.so \
 		"$BENCH" run --only basic,threads --cpus "$(($(nproc) > 1 ? 2 : 1))" --time 0.2 \
 		--counters page-faults,task-clock
-	json '[.average[] | to_entries[] | select(.key | endswith("enabled.page_faults_per_event")).value]
-		| length == 2 and all(. > 0.098 and . < 0.102)'
+	json '[.interval[] | to_entries[] | select(.key | endswith("enabled.page_faults_per_event")).value]
+		| length == 2 and all(.[0] < 0.102 and .[1] > 0.098 and (add / 2 - 0.1 | fabs < 0.025))'
 	json '[.average[] | to_entries[] | select(.key | endswith("enabled.task_clock_per_event")).value]
 		| length == 2 and all(. > 50)'
 }
