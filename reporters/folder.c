@@ -256,7 +256,8 @@ static bool write_temporary(const struct step *step, guint index, GError **error
 
 	/* A file that was private stays so. */
 	mode_t mode = file->replaces && S_ISREG(status.st_mode) ? status.st_mode & 0666 : 0666;
-	FILE *stream = fdopen(openat(folder_fd, temporary, O_WRONLY | O_CREAT | O_EXCL, mode), "w");
+	int fd = openat(folder_fd, temporary, O_WRONLY | O_CREAT | O_EXCL, mode);
+	FILE *stream = fd < 0 ? NULL : fdopen(fd, "w");
 	size_t size;
 	const void *data = g_bytes_get_data(file->data, &size);
 	/* The subfolder's thousands of files can be made again, and skip the sync. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "reporters/format.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #include "results/json.h"
@@ -113,10 +114,20 @@ static char *format_with_unit(double value, double half_width, struct scale scal
 	return g_strchomp(g_strdup_printf("%s %s", number, scale.unit));
 }
 
+/* A few wild passes can stretch an interval over zero. That is no sign of a low cost. */
+static bool cost_in_every_pass(const struct series *series)
+{
+	return series->passes->len &&
+	       gsl_stats_min(&g_array_index(series->passes, double, 0), 1, series->passes->len) >
+		       series->metric->negligible;
+}
+
 static char *format_undetectable(const struct series *series, struct scale scale)
 {
 	bool two_sided = g_str_has_suffix(series->metric->name, "_delta");
-	const char *words = two_sided ? "no detectable difference" : "no detectable cost";
+	const char *words = two_sided			 ? "no detectable difference"
+			    : cost_in_every_pass(series) ? "too noisy to tell"
+							 : "no detectable cost";
 	double bound = (two_sided ? MAX(series->high, -series->low) : series->high) * scale.factor;
 
 	if (bound <= 0)

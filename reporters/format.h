@@ -29,7 +29,7 @@ bool series_is_undetectable(const struct series *series);
 
 /*
  * In `scale`, without the unit: "103.1 ± 0.4", "no detectable cost (< 7)",
- * "no detectable difference (< 0.4)" or "invalid".
+ * "too noisy to tell (< 900)", "no detectable difference (< 0.4)" or "invalid".
  */
 char *format_series_in(const struct series *series, struct scale scale);
 

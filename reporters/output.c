@@ -22,7 +22,7 @@ static bool rehearse(const struct output *output, GError **error)
 	AUTO(results) nothing = results_create();
 
 	properties_add_files(nothing, files);
-	file_set_add(files, true, "rehearsal", "\n", 1);
+	file_set_add(files, true, "*.properties", "\n", 1);
 	file_set_add(files, false, RESULTS_FILE_NAME, "\n", 1);
 	for (guint i = 0; i < output->formats->len; i++)
 		file_set_add(files, false,

@@ -47,7 +47,12 @@ GStrv subcommand_parse(const struct subcommand *subcommand, char **arguments,
 	g_auto(GStrv) argv = g_strv_builder_end(builder);
 
 	if (!g_option_context_parse_strv(context, &argv, &cause)) {
-		error_usage(error, "%s (see \"%s --help\")", cause->message, usage);
+		bool takes_command = g_str_has_prefix(subcommand->arguments, "-- ") &&
+				     !g_strv_contains((const char *const *)arguments, "--");
+
+		error_usage(error, "%s (%ssee \"%s --help\")", cause->message,
+			    takes_command ? "put -- before a command that has options; " : "",
+			    usage);
 		return NULL;
 	}
 	return remaining ? g_steal_pointer(&remaining) : g_new0(char *, 1);

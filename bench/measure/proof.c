@@ -66,7 +66,7 @@ static void record(struct trial *trial, size_t variant, uint64_t emitted,
 	if (!trace->events)
 		results_warn(
 			bench->results,
-			"%s: the filter of \"%s\" let no event through, so its cost is that of rejecting one (a filter on a field that the event lacks rejects all, and more cheaply)",
+			"%s: the filter of \"%s\" let no event through, so its cost is that of rejecting one (a filter on a field or context that does not exist rejects all, and more cheaply)",
 			trial->benchmark->name, proven->name);
 }
 

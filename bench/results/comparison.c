@@ -200,9 +200,15 @@ static void gather(const struct results *results, GHashTable *pasts, GPtrArray *
 	}
 }
 
+/* Of one verdict the costs per event come first, as they are what people look for. */
+static int rank_of(const struct change *change)
+{
+	return 2 * (int)change->verdict + (change->series->metric != &metrics[METRIC_NS_PER_EVENT]);
+}
+
 static int by_verdict(const void *a, const void *b)
 {
-	return (int)((const struct change *)a)->verdict - (int)((const struct change *)b)->verdict;
+	return rank_of(a) - rank_of(b);
 }
 
 static void add_changes(struct comparison *comparison, GHashTable *pasts, const GPtrArray *order)

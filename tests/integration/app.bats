@@ -148,3 +148,8 @@ load app-helpers
 	refused 'Unknown option --only' --only basic -- true
 	refused 'cannot start the program (./missing): No such file' -- ./missing
 }
+
+@test "a command's own option without -- is refused with that remedy" {
+	run -2 "$BENCH" app /bin/ls -l
+	[[ $output == *"-l (put -- before a command that has options;"* ]]
+}

@@ -43,9 +43,9 @@ load results
 	edited new.json 'del(.average["2_cpus"]) | .average[] |= with_entries(select(.key | test("^sha2|start_time") | not))'
 	run -1 "$BENCH" compare "$SAVED" new.json
 	diff <(sed -nE 's/^ *vanished +(\S+) +([0-9]+) keys.*/\1 \2/p' <<<"$output") - <<-EOF
-		*.*.*.start_time 6
 		*.sha2.*.* 28
 		2_cpus.*.*.* 28
+		*.*.*.start_time 6
 	EOF
 	[[ $(grep -c '^ *vanished' <<<"$output") == 3 && $output == *"62 vanished"* ]]
 	run -1 "$BENCH" compare "$SAVED" new.json -o junit.xml

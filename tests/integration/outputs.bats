@@ -89,3 +89,14 @@ validate() {
 		run -1 validate bad.json
 	done
 }
+
+@test "a folder that may not be written is refused with that cause" {
+	mkdir -p locked/jenkins_plot_data
+	cp "$SAVED" saved.json
+	chmod 555 locked locked/jenkins_plot_data
+	run -1 unprivileged "$BENCH" run "${QUICK[@]}" -o locked
+	[[ $output == *"cannot write locked/jenkins_plot_data/*.properties: Permission denied" ]]
+	run -1 unprivileged "$BENCH" report saved.json -o locked/report.html
+	[[ $output == *"cannot write locked/report.html: Permission denied" ]]
+	chmod -R u+w locked
+}

@@ -33,11 +33,25 @@ static void seconds_and_bytes_are_scaled_for_people(void **state)
 
 static void a_difference_that_spans_zero_is_worded_with_its_bound(void **state)
 {
-	assert_text(worded(METRIC_NS_PER_EVENT, 0.6, 6.6), "no detectable cost (< 8 ns/event)");
+	assert_text(worded(METRIC_NS_PER_EVENT, 0.3, 6.6), "no detectable cost (< 7 ns/event)");
 	assert_text(worded(METRIC_NS_PER_EVENT_DELTA, -0.2, 0.3),
 		    "no detectable difference (< 0.5 ns/event)");
 	assert_text(worded(METRIC_NS_PER_EVENT, -0.9, 0.3), "-0.9 ± 0.3 ns/event");
 	assert_text(worded(METRIC_EVENTS_LOST_PCT, 0, 0), "0 %");
+}
+
+static void a_cost_that_every_pass_found_is_never_called_undetectable(void **state)
+{
+	const double passes[] = { 67, 73, 506, 66, 2248 };
+	AUTO(results) results = sample_create();
+	struct series *series =
+		results_series(results, 1, "basic", "blocking", &metrics[METRIC_NS_PER_EVENT]);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
+		series_add_pass(series, passes[i]);
+	assert_text(format_series(series), "too noisy to tell (< 1100 ns/event)");
+	series_add_pass(series, -40);
+	assert_text(format_series(series), "no detectable cost (< 700 ns/event)");
 }
 
 static void a_plain_number_has_no_exponent_and_reads_back(void **state)
@@ -84,6 +98,7 @@ int main(void)
 		cmocka_unit_test(an_estimate_has_only_the_digits_that_its_interval_supports),
 		cmocka_unit_test(seconds_and_bytes_are_scaled_for_people),
 		cmocka_unit_test(a_difference_that_spans_zero_is_worded_with_its_bound),
+		cmocka_unit_test(a_cost_that_every_pass_found_is_never_called_undetectable),
 		cmocka_unit_test(a_plain_number_has_no_exponent_and_reads_back),
 		cmocka_unit_test(untrusted_text_becomes_one_harmless_line),
 		cmocka_unit_test(loss_follows_its_cost_in_the_order_of_reports),
