@@ -38,7 +38,7 @@ only_basic_was_saved() {
 @test "an interrupted run saves what it finished, cleans up and dies of the signal" {
 	for signal in INT TERM HUP; do
 		rm -rf ./*
-		start_run
+		start_run env --default-signal=HUP # The tests may be run under nohup.
 		kill -$signal "$runner"
 		finish
 		((status == 128 + $(kill -l $signal)))
